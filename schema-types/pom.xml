@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.headwater</groupId>
+    <artifactId>headwater-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>headwater-schema-types</artifactId>
+  <description>Column types, table schemas, changes, evolution plans, and their Avro form</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+    </dependency>
+  </dependencies>
+</project>

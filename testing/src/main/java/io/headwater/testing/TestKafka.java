@@ -1,0 +1,111 @@
+package io.headwater.testing;
+
+import io.headwater.broker.EmbeddedBroker;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.awaitility.Awaitility;
+import org.jspecify.annotations.Nullable;
+
+/** A real broker on a free loopback port. */
+public final class TestKafka implements AutoCloseable {
+    private static @Nullable TestKafka shared;
+
+    private final Path directory = Scratch.directory("kafka");
+    private final EmbeddedBroker broker;
+
+    /** Starts a broker of the caller's own, with these broker settings. */
+    public TestKafka(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(Map.of("log.flush.interval.messages", "" + Long.MAX_VALUE));
+        all.putAll(settings);
+        try {
+            broker = EmbeddedBroker.start(directory, 0, all);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The broker that the tests of this JVM share. */
+    public static synchronized TestKafka shared() {
+        if (shared == null) {
+            shared = new TestKafka(Map.of());
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        return shared;
+    }
+
+    public String bootstrapServers() {
+        return broker.bootstrapServers();
+    }
+
+    /** Client settings, in a map that the caller may add to. */
+    public Map<String, Object> settings() {
+        return new HashMap<>(Map.of("bootstrap.servers", bootstrapServers()));
+    }
+
+    public Admin admin() {
+        return Admin.create(settings());
+    }
+
+    public KafkaProducer<byte[], byte[]> producer() {
+        return new KafkaProducer<>(settings(), new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    public void createTopic(String name, int partitions) {
+        try (Admin admin = admin();
+                KafkaConsumer<byte[], byte[]> consumer = consumer()) {
+            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+            Awaitility.await()
+                    .pollInSameThread()
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> !consumer.partitionsFor(name).isEmpty());
+        }
+    }
+
+    /** The committed records that the topic holds now; none if it does not exist. */
+    public List<ConsumerRecord<byte[], byte[]>> records(String topic) {
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        try (KafkaConsumer<byte[], byte[]> consumer = consumer()) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(info -> new TopicPartition(topic, info.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+                consumer.poll(Duration.ofMillis(50)).forEach(records::add);
+            }
+        }
+        return records;
+    }
+
+    @Override
+    public void close() {
+        broker.close();
+        Scratch.delete(directory);
+    }
+
+    private KafkaConsumer<byte[], byte[]> consumer() {
+        Map<String, Object> settings = settings();
+        settings.put("isolation.level", "read_committed");
+        settings.put("auto.offset.reset", "earliest");
+        settings.put("fetch.max.wait.ms", "10");
+        return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+}

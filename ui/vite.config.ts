@@ -1,0 +1,16 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [react()],
+  logLevel: "warn",
+  build: {
+    outDir: "target/classes/io/headwater/ui",
+    // The content security policy allows fonts and workers from the server only, so nothing may become a data URL.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 700,
+    license: { fileName: "third-party-licenses.md" },
+    reportCompressedSize: false,
+  },
+  server: { proxy: { "/api": process.env.HEADWATER_SERVER ?? "http://localhost:8080" } },
+});

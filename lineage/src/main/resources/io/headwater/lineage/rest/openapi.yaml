@@ -1,0 +1,556 @@
+openapi: 3.1.0
+info:
+  title: Headwater
+  version: "1"
+  description: >-
+    Lineage of Kafka pipelines. Times are RFC 3339 in UTC. A property that is not required is left out when it is
+    unknown or empty, and is never null. Errors are RFC 9457 problem documents; every route answers 503 until the
+    server has read the metadata topic.
+servers: [{url: /api/v1}]
+
+paths:
+  /overview:
+    get:
+      operationId: overview
+      summary: The estate at a glance
+      responses:
+        "200": {description: The overview, content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /search:
+    get:
+      operationId: search
+      summary: Finds nodes by name, column, host, owner or tag, in any letter case
+      description: An exact name comes first. An empty query lists nodes by name.
+      parameters:
+        - {name: q, in: query, schema: {type: string, maxLength: 1000}}
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/Kind"}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 20}}
+      responses:
+        "200": {description: The best matches, content: {application/json: {schema: {$ref: "#/components/schemas/SearchResults"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /nodes/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: node
+      summary: All that is known of one node
+      parameters: [{$ref: "#/components/parameters/at"}]
+      responses:
+        "200": {description: The node, content: {application/json: {schema: {$ref: "#/components/schemas/NodeDetails"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: retire
+      summary: Retires a node. History keeps it, and a newer declaration brings it back
+      responses:
+        "204": {description: Retired}
+        default: {$ref: "#/components/responses/Problem"}
+  /nodes/{id}/lineage:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: lineage
+      summary: What feeds a node and what it feeds, nearest first
+      description: >-
+        A walk passes a service along its declared input-output pairs only, and never turns round, so siblings are
+        left out. To expand a node, walk from it and merge the replies; `via` keeps a service's walk to one pair.
+      parameters:
+        - {name: direction, in: query, schema: {enum: [upstream, downstream, both], default: both}}
+        - {name: depth, in: query, description: "Services passed. Without it, any depth", schema: {type: integer, minimum: 0}}
+        - {name: limit, in: query, description: Most nodes in the reply, schema: {type: integer, minimum: 1, maximum: 200000, default: 500}}
+        - {name: column, in: query, description: Follow this column of a dataset only, schema: {type: string}}
+        - {name: via, in: query, description: "From a service, the id of the dataset by which it was reached", schema: {type: string}}
+        - {name: internal, in: query, description: Include the repartition and changelog topics of Streams apps, schema: {type: boolean, default: false}}
+        - {$ref: "#/components/parameters/at"}
+        - {name: since, in: query, description: "Also include what was there at this earlier time, and set `change` on what differs", schema: {type: string, format: date-time}}
+        - {$ref: "#/components/parameters/format"}
+      responses:
+        "200": {$ref: "#/components/responses/Graph"}
+        default: {$ref: "#/components/responses/Problem"}
+  /graph:
+    get:
+      operationId: graph
+      summary: The whole graph, or one pipeline of the overview
+      parameters:
+        - {name: pipeline, in: query, description: A pipeline's name, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200000, default: 500}}
+        - {name: columns, in: query, description: Include all column edges, schema: {type: boolean, default: false}}
+        - {name: internal, in: query, schema: {type: boolean, default: false}}
+        - {$ref: "#/components/parameters/at"}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {$ref: "#/components/parameters/format"}
+      responses:
+        "200": {$ref: "#/components/responses/Graph"}
+        default: {$ref: "#/components/responses/Problem"}
+  /nodes/{id}/impact:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: impact
+      summary: All that a column, dataset or service feeds, at any depth
+      parameters:
+        - {name: column, in: query, schema: {type: string}}
+        - {name: drop, in: query, description: Judge dropping the column or dataset, schema: {type: boolean}}
+        - {name: type, in: query, description: Judge changing the column to this SQL type, schema: {type: string}}
+        - {$ref: "#/components/parameters/at"}
+        - {name: format, in: query, schema: {enum: [json, csv], default: json}}
+      responses:
+        "200": {$ref: "#/components/responses/Impact"}
+        default: {$ref: "#/components/responses/Problem"}
+  /hosts/{name}/impact:
+    get:
+      operationId: hostImpact
+      summary: The services and datasets on a host, and all that they feed
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: format, in: query, schema: {enum: [json, csv], default: json}}
+      responses:
+        "200": {$ref: "#/components/responses/Impact"}
+        default: {$ref: "#/components/responses/Problem"}
+  /nodes/{id}/schemas:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: schemas
+      summary: A dataset's schema versions, oldest first
+      responses:
+        "200": {description: The versions, content: {application/json: {schema: {$ref: "#/components/schemas/SchemaVersions"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /nodes/{id}/series:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: series
+      summary: A service's rate and lag over the last 30 minutes, oldest first
+      responses:
+        "200": {description: The points, content: {application/json: {schema: {$ref: "#/components/schemas/Series"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /services:
+    get:
+      operationId: services
+      summary: State, rate, lag and last error of each service, by name
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200000, default: 1000}}
+      responses:
+        "200": {description: The services, content: {application/json: {schema: {$ref: "#/components/schemas/Services"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /landscape:
+    get:
+      operationId: landscape
+      summary: Hosts, what runs on each, and the databases and clusters that they use
+      responses:
+        "200": {description: The landscape, content: {application/json: {schema: {$ref: "#/components/schemas/Landscape"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /changes:
+    get:
+      operationId: changes
+      summary: Edges, schemas and deployments that changed after `from` and up to `to`, newest first
+      parameters:
+        - {name: from, in: query, description: "Without it, the beginning", schema: {type: string, format: date-time}}
+        - {name: to, in: query, description: "Without it, no end", schema: {type: string, format: date-time}}
+        - {name: node, in: query, description: Only what concerns the node with this id, schema: {type: string}}
+        - {name: limit, in: query, description: Most entries in each list, schema: {type: integer, minimum: 1, maximum: 200000, default: 500}}
+      responses:
+        "200": {description: The changes, content: {application/json: {schema: {$ref: "#/components/schemas/Changes"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /lineage:
+    post:
+      operationId: ingest
+      summary: Takes one OpenLineage run, job or dataset event, plain or gzipped
+      requestBody: {required: true, content: {application/json: {schema: {type: object}}}}
+      responses:
+        "201": {description: Kafka has the event}
+        default: {$ref: "#/components/responses/Problem"}
+  /lineage/batch:
+    post:
+      operationId: ingestBatch
+      summary: Takes an array of OpenLineage events. If one is malformed, none is stored
+      requestBody: {required: true, content: {application/json: {schema: {type: array, items: {type: object}}}}}
+      responses:
+        "200": {description: Kafka has the events, content: {application/json: {schema: {$ref: "#/components/schemas/BatchResult"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /openapi.json:
+    get:
+      operationId: openApi
+      summary: This document
+      responses:
+        "200": {description: The document, content: {application/json: {schema: {type: object}}}}
+
+components:
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    at: {name: at, in: query, description: "Answer as of this time, without live figures", schema: {type: string, format: date-time}}
+    format: {name: format, in: query, schema: {enum: [json, openlineage, mermaid, dot, csv], default: json}}
+
+  responses:
+    Problem:
+      description: What went wrong, and the cure
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Graph:
+      description: Nodes and edges. The format `openlineage` gives one event a line
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Graph"}}
+        application/x-ndjson: {schema: {type: string}}
+        text/vnd.mermaid: {schema: {type: string}}
+        text/vnd.graphviz: {schema: {type: string}}
+        text/csv: {schema: {type: string}}
+    Impact:
+      description: What is affected, nearest first
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Impact"}}
+        text/csv: {schema: {type: string}}
+
+  schemas:
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties: {type: {type: string}, title: {type: string}, status: {type: integer}, detail: {type: string}}
+    Time: {type: string, format: date-time}
+    Names: {type: array, items: {type: string}}
+    Kind: {enum: [table, topic, dataset, service]}
+    Certainty:
+      description: "`inferred`: the same name through code that cannot be seen into. `unknown`: any column may be fed"
+      enum: [declared, inferred, unknown]
+    State:
+      description: >-
+        `down`: its heartbeats ceased. `stopped`: it said goodbye. `completed`: its newest run ended well.
+        `unknown`: it sends neither heartbeats nor run states
+      enum: [starting, snapshotting, running, paused, failed, down, stopped, completed, unknown]
+    Change: {enum: [added, removed]}
+
+    Node:
+      type: object
+      required: [id, kind, namespace, name]
+      properties:
+        id: {type: string, description: "Opaque, stable and safe in a URL"}
+        kind: {$ref: "#/components/schemas/Kind"}
+        namespace: {type: string}
+        name: {type: string}
+        engine: {type: string, description: "Lower case. A dataset's scheme (postgres, mysql, oracle, h2, kafka, s3) or a service's integration (headwater, kafka, airflow, spark)"}
+        role: {type: string, description: "A service's kind, in lower case with hyphens: producer, rules, loader, feed, streams, connect, client, consumer-group, or its OpenLineage job type"}
+        observed: {type: boolean, description: Known only from the cluster's own metadata}
+        internal: {type: boolean, description: A repartition or changelog topic}
+        columnCount: {type: integer}
+        state: {$ref: "#/components/schemas/State"}
+        disagreeing: {type: boolean, description: Its live instances declare different edges}
+        rate: {type: number, description: Records a second}
+        lagRecords: {type: integer}
+        lagMs: {type: integer}
+    NodeDetails:
+      allOf:
+        - {$ref: "#/components/schemas/Node"}
+        - type: object
+          required: [owners, tags]
+          properties:
+            description: {type: string}
+            owners: {$ref: "#/components/schemas/Names"}
+            tags: {$ref: "#/components/schemas/Names"}
+            updatedAt: {$ref: "#/components/schemas/Time", description: When its declaration last changed}
+            retiredAt: {$ref: "#/components/schemas/Time"}
+            columns: {type: array, description: On every dataset, items: {$ref: "#/components/schemas/Column"}}
+            aliases: {type: array, items: {type: object, required: [namespace, name], properties: {namespace: {type: string}, name: {type: string}}}}
+            partitions: {type: integer}
+            instances: {type: array, description: On every service, items: {$ref: "#/components/schemas/Instance"}}
+            pipeline: {type: string}
+            lastError: {$ref: "#/components/schemas/Error"}
+            rules: {type: array, items: {$ref: "#/components/schemas/RuleCounter"}}
+            sql: {type: string}
+            topology: {$ref: "#/components/schemas/Topology"}
+    Column:
+      type: object
+      required: [name, type, nullable, key]
+      properties:
+        name: {type: string, description: A nested field's path is joined with dots}
+        type: {type: string, description: The exact type as its owner spells it; empty if unknown}
+        nullable: {type: boolean}
+        key: {type: boolean}
+        description: {type: string}
+        tags: {$ref: "#/components/schemas/Names", description: Its own and those that flowed to it}
+        inheritedTags: {$ref: "#/components/schemas/Names", description: Those of `tags` that flowed from upstream}
+    Instance:
+      type: object
+      required: [id, host, state]
+      properties:
+        id: {type: string}
+        host: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        version: {type: string}
+        startedAt: {$ref: "#/components/schemas/Time"}
+        lastSeen: {$ref: "#/components/schemas/Time"}
+        rate: {type: number}
+        lagRecords: {type: integer}
+        lagMs: {type: integer}
+    Error:
+      type: object
+      required: [time, message]
+      properties: {time: {$ref: "#/components/schemas/Time"}, message: {type: string}}
+    RuleCounter:
+      type: object
+      required: [name, passed, warned, failed]
+      properties: {name: {type: string}, passed: {type: integer}, warned: {type: integer}, failed: {type: integer}}
+    Topology:
+      type: object
+      required: [text, steps]
+      properties:
+        text: {type: string, description: As Kafka Streams describes it}
+        steps:
+          type: array
+          items:
+            type: object
+            required: [name, kind, subtopology, topics, stores, next]
+            properties:
+              name: {type: string}
+              kind: {enum: [source, processor, sink]}
+              subtopology: {type: integer}
+              global: {type: boolean}
+              topics: {$ref: "#/components/schemas/Names"}
+              pattern: {type: string, description: A source's topic pattern}
+              dynamic: {type: boolean, description: A sink that chooses a topic for each record}
+              stores: {$ref: "#/components/schemas/Names"}
+              next: {$ref: "#/components/schemas/Names", description: Names of the steps that it feeds}
+
+    SearchResults:
+      type: object
+      required: [results]
+      properties:
+        results:
+          type: array
+          items:
+            allOf:
+              - {$ref: "#/components/schemas/Node"}
+              - type: object
+                required: [matchedOn, matched]
+                properties:
+                  matchedOn: {enum: [name, column, host, owner, tag]}
+                  matched: {type: string, description: "The name of the column, host, owner or tag"}
+
+    Graph:
+      type: object
+      required: [nodes, edges, truncated]
+      properties:
+        nodes: {type: array, description: A walk's start comes first, items: {$ref: "#/components/schemas/GraphNode"}}
+        edges: {type: array, items: {$ref: "#/components/schemas/Edge"}}
+        columnEdges: {type: array, items: {$ref: "#/components/schemas/ColumnEdge"}}
+        truncated: {type: boolean, description: "`limit` left nodes out"}
+    GraphNode:
+      allOf:
+        - {$ref: "#/components/schemas/Node"}
+        - type: object
+          properties:
+            moreUpstream: {type: integer, description: Direct neighbours that feed it and are not in this reply}
+            moreDownstream: {type: integer, description: Direct neighbours that it feeds and are not in this reply}
+            change: {$ref: "#/components/schemas/Change"}
+    Edge:
+      type: object
+      description: From a dataset to a service, or from a service to a dataset
+      required: [from, to]
+      properties:
+        from: {type: string}
+        to: {type: string}
+        rate: {type: number}
+        lagRecords: {type: integer}
+        lagMs: {type: integer}
+        change: {$ref: "#/components/schemas/Change"}
+    ColumnEdge:
+      type: object
+      description: From a dataset's column to another's. `*` stands for columns that are not known
+      required: [from, fromColumn, to, toColumn, certainty, service]
+      properties:
+        from: {type: string}
+        fromColumn: {type: string}
+        to: {type: string}
+        toColumn: {type: string}
+        certainty: {$ref: "#/components/schemas/Certainty"}
+        service: {type: string, description: The id of the service between them}
+        expression: {type: string}
+        masking: {type: boolean, description: Tags stop here}
+        indirect: {type: boolean, description: "It decides which rows pass (a filter, check or join), and gives no value"}
+
+    Impact:
+      type: object
+      required: [affected]
+      properties:
+        affected: {type: array, items: {$ref: "#/components/schemas/Affected"}}
+        verdict: {$ref: "#/components/schemas/Verdict", description: "With `drop` or `type`, the worst of all"}
+    Verdict: {enum: [breaks, unknown, adapts]}
+    Affected:
+      allOf:
+        - {$ref: "#/components/schemas/Node"}
+        - type: object
+          required: [certainty, distance, owners]
+          properties:
+            column: {type: string, description: A dataset has one entry for each affected column}
+            certainty: {$ref: "#/components/schemas/Certainty", description: Of the surest way to it}
+            distance: {type: integer, description: "Services passed, itself included"}
+            owners: {$ref: "#/components/schemas/Names"}
+            verdict: {$ref: "#/components/schemas/Verdict"}
+            reason: {type: string}
+
+    SchemaVersions:
+      type: object
+      required: [versions]
+      properties:
+        versions:
+          type: array
+          items:
+            type: object
+            required: [version, time, columns, differences]
+            properties:
+              version: {type: integer, description: From 1}
+              time: {$ref: "#/components/schemas/Time"}
+              columns: {type: array, items: {$ref: "#/components/schemas/Column"}}
+              differences: {type: array, description: From the version before, items: {$ref: "#/components/schemas/Difference"}}
+    Difference:
+      type: object
+      required: [change, column]
+      properties:
+        change: {enum: [added, removed, renamed, retyped, nullability, key]}
+        column: {type: string}
+        before: {type: string}
+        after: {type: string}
+    SchemaChange:
+      type: object
+      required: [time, dataset, version, differences]
+      properties:
+        time: {$ref: "#/components/schemas/Time"}
+        dataset: {$ref: "#/components/schemas/Node"}
+        version: {type: integer}
+        differences: {type: array, items: {$ref: "#/components/schemas/Difference"}}
+    Changes:
+      type: object
+      required: [edges, schemas, deployments, truncated]
+      properties:
+        earliest: {$ref: "#/components/schemas/Time", description: When history begins}
+        edges:
+          type: array
+          items:
+            type: object
+            required: [time, change, from, to]
+            properties:
+              time: {$ref: "#/components/schemas/Time"}
+              change: {$ref: "#/components/schemas/Change"}
+              from: {$ref: "#/components/schemas/Node"}
+              to: {$ref: "#/components/schemas/Node"}
+        schemas: {type: array, items: {$ref: "#/components/schemas/SchemaChange"}}
+        deployments:
+          type: array
+          items:
+            type: object
+            required: [time, change, service]
+            properties:
+              time: {$ref: "#/components/schemas/Time"}
+              change: {enum: [started, retired]}
+              service: {$ref: "#/components/schemas/Node"}
+              host: {type: string}
+              version: {type: string}
+        truncated: {type: boolean}
+
+    Series:
+      type: object
+      required: [points]
+      properties:
+        points:
+          type: array
+          items:
+            type: object
+            required: [time]
+            properties: {time: {$ref: "#/components/schemas/Time"}, rate: {type: number}, lagRecords: {type: integer}, lagMs: {type: integer}}
+    Services:
+      type: object
+      required: [services, truncated]
+      properties:
+        services:
+          type: array
+          items:
+            allOf:
+              - {$ref: "#/components/schemas/Node"}
+              - type: object
+                required: [hosts]
+                properties:
+                  hosts: {$ref: "#/components/schemas/Names"}
+                  pipeline: {type: string}
+                  lastError: {$ref: "#/components/schemas/Error"}
+        truncated: {type: boolean}
+
+    Landscape:
+      type: object
+      required: [hosts, systems]
+      properties:
+        hosts:
+          type: array
+          items:
+            type: object
+            required: [name, state, instances]
+            properties:
+              name: {type: string}
+              state: {enum: [live, degraded, down], description: "`degraded`: some of its instances are down or have failed"}
+              instances:
+                type: array
+                items:
+                  allOf:
+                    - {$ref: "#/components/schemas/Instance"}
+                    - type: object
+                      required: [service, reads, writes]
+                      properties:
+                        service: {$ref: "#/components/schemas/Node"}
+                        reads: {$ref: "#/components/schemas/Names", description: Namespaces of systems}
+                        writes: {$ref: "#/components/schemas/Names"}
+        systems:
+          type: array
+          items:
+            type: object
+            required: [namespace, kind, datasets]
+            properties:
+              namespace: {type: string}
+              kind: {enum: [database, cluster, other]}
+              engine: {type: string}
+              host: {type: string}
+              datasets: {type: integer}
+
+    Overview:
+      type: object
+      required: [counts, pipelines, attention, schemaChanges, malformed, truncated]
+      properties:
+        counts:
+          type: object
+          required: [services, tables, topics, datasets, hosts]
+          properties: {services: {type: integer}, tables: {type: integer}, topics: {type: integer}, datasets: {type: integer, description: Of other kinds}, hosts: {type: integer}}
+        pipelines:
+          type: array
+          description: Services by pipeline file or OpenLineage namespace, those that need attention first. At most 200
+          items:
+            type: object
+            required: [name, serviceCount, attentionCount, services]
+            properties:
+              name: {type: string}
+              serviceCount: {type: integer}
+              attentionCount: {type: integer}
+              services: {type: array, description: "The first 12, upstream first", items: {$ref: "#/components/schemas/Node"}}
+        attention:
+          type: array
+          description: Worst first. At most 200
+          items:
+            type: object
+            required: [reason, service, message]
+            properties:
+              reason: {enum: [failed, down, lagging, disagreeing, failing-rules]}
+              service: {$ref: "#/components/schemas/Node"}
+              message: {type: string}
+        schemaChanges: {type: array, description: The newest 20, items: {$ref: "#/components/schemas/SchemaChange"}}
+        malformed:
+          type: object
+          description: Records on the metadata topic that are not OpenLineage events
+          required: [count, recent]
+          properties:
+            count: {type: integer}
+            recent:
+              type: array
+              items:
+                type: object
+                required: [time, partition, offset, problem]
+                properties: {time: {$ref: "#/components/schemas/Time"}, partition: {type: integer}, offset: {type: integer}, problem: {type: string}}
+        truncated: {type: boolean, description: Pipelines or attention were cut}
+
+    BatchResult:
+      type: object
+      required: [status, summary]
+      properties:
+        status: {enum: [success]}
+        summary:
+          type: object
+          required: [received, successful, failed]
+          properties: {received: {type: integer}, successful: {type: integer}, failed: {type: integer}}

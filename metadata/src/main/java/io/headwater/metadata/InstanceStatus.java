@@ -1,0 +1,77 @@
+package io.headwater.metadata;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One heartbeat: a record of {@link MetadataTopics#STATUS}.
+ *
+ * @param time when it was taken, in milliseconds since the epoch
+ * @param heartbeatMillis how soon the next one is due; 0 in an instance's last
+ * @param error the last error, which stays after the service has recovered
+ * @param rows rows handled since the instance started
+ * @param rowsPerSecond the rate since the heartbeat before
+ * @param counters counts since the instance started, by name
+ */
+public record InstanceStatus(
+        int formatVersion,
+        String namespace,
+        String name,
+        String kind,
+        Instance instance,
+        long time,
+        long heartbeatMillis,
+        ServiceState state,
+        @Nullable String error,
+        long rows,
+        double rowsPerSecond,
+        @Nullable Long lagRows,
+        @Nullable Long lagMillis,
+        List<Snapshot> snapshots,
+        Map<String, Long> counters) {
+
+    private static final int MISSED_HEARTBEATS = 4;
+
+    /** How far the snapshot of one table has come. */
+    public record Snapshot(
+            String table, long rows, @Nullable Long estimatedRows, boolean done) {}
+
+    public InstanceStatus {
+        Objects.requireNonNull(namespace, "namespace is missing");
+        Objects.requireNonNull(name, "name is missing");
+        Objects.requireNonNull(kind, "kind is missing");
+        Objects.requireNonNull(instance, "instance is missing");
+        Objects.requireNonNull(instance.id(), "instance.id is missing");
+        Objects.requireNonNull(instance.host(), "instance.host is missing");
+        Objects.requireNonNull(state, "state is missing");
+        Objects.requireNonNull(snapshots, "snapshots is missing");
+        Objects.requireNonNull(counters, "counters is missing");
+    }
+
+    /**
+     * Reads a record's value.
+     *
+     * @throws IOException if it is malformed, or in the format of a newer release
+     */
+    public static InstanceStatus parse(byte[] value) throws IOException {
+        JsonNode json = Json.MAPPER.readTree(value);
+        int version = json.path("formatVersion").asInt();
+        if (version < 1) {
+            throw new IOException("Cannot read a status record: it has no formatVersion");
+        }
+        if (version > MetadataTopics.FORMAT_VERSION) {
+            throw new IOException("Cannot read a status record of format " + version + ": this release reads format "
+                    + MetadataTopics.FORMAT_VERSION + ". Upgrade Headwater");
+        }
+        return Json.MAPPER.treeToValue(json, InstanceStatus.class);
+    }
+
+    /** Whether the instance is still there at {@code nowMillis}, given that this is its newest heartbeat. */
+    public boolean liveAt(long nowMillis) {
+        return heartbeatMillis > 0 && nowMillis - time <= MISSED_HEARTBEATS * heartbeatMillis;
+    }
+}

@@ -1,0 +1,100 @@
+package io.headwater.metadata;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What Kafka has still to be told about one instance. Used by the publisher's thread alone. */
+final class Outbox {
+    private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
+
+    private final ServiceReport report;
+    private final long heartbeatMillis;
+    private final List<byte[]> events = new ArrayList<>();
+    private @Nullable String instanceId;
+    private @Nullable EventLog log;
+    private @Nullable InstanceStatus stored;
+    private @Nullable InstanceStatus last;
+    private boolean retired;
+
+    Outbox(ServiceReport report, long heartbeatMillis) {
+        this.report = report;
+        this.heartbeatMillis = heartbeatMillis;
+    }
+
+    /**
+     * Returns once Kafka has all that the instance has said. After a failure, the next call sends the same events again.
+     *
+     * @return whether the instance has ended, so that nothing will follow
+     */
+    boolean send(Connection connection, boolean heartbeatDue) throws ExecutionException, InterruptedException {
+        if (instanceId == null || log == null) {
+            instanceId = UUID.randomUUID().toString();
+            log = new EventLog(connection.origin());
+        }
+        InstanceStatus status = last != null
+                ? last
+                : report.status(instanceId, connection.origin().host(), heartbeatMillis, stored);
+        storeEvents(connection, status);
+        if (last == null) {
+            last = status.heartbeatMillis() == 0 ? status : null;
+            Declaration declaration = report.takeDeclaration();
+            retired = declaration != null && declaration.retired();
+            last = retired ? status : last;
+            log.next(declaration, status).forEach(event -> events.add(Json.bytes(event)));
+            storeEvents(connection, status);
+        }
+        byte[] key = Json.bytes(List.of(status.namespace(), status.name(), instanceId));
+        if (retired) {
+            connection.send(MetadataTopics.STATUS, key, null).get();
+        } else if (heartbeatDue || last != null || stored == null || stored.state() != status.state()) {
+            connection.send(MetadataTopics.STATUS, key, Json.bytes(status)).get();
+            stored = status;
+        }
+        return last != null;
+    }
+
+    private void storeEvents(Connection connection, InstanceStatus status)
+            throws ExecutionException, InterruptedException {
+        byte[] key = MetadataTopics.key(status.namespace(), status.name());
+        List<Future<?>> acknowledgements = new ArrayList<>();
+        for (byte[] event : events) {
+            Future<?> acknowledgement = connection.send(MetadataTopics.METADATA, key, event);
+            acknowledgements.add(acknowledgement);
+            if (acknowledgement.isDone() && !stored(acknowledgement, status)) {
+                acknowledgements.remove(acknowledgements.size() - 1);
+            }
+        }
+        for (Future<?> acknowledgement : acknowledgements) {
+            stored(acknowledgement, status);
+        }
+        events.clear();
+    }
+
+    /** An event that is too large will never go through, and must not hold up the others. */
+    private static boolean stored(Future<?> acknowledgement, InstanceStatus status)
+            throws ExecutionException, InterruptedException {
+        try {
+            acknowledgement.get();
+            return true;
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof RecordTooLargeException tooLarge)) {
+                throw e;
+            }
+            LOG.error(
+                    "Cannot publish a part of the lineage of {}: {} Split the service, or raise max.message.bytes of {}"
+                            + " if it is below {}",
+                    status.name(),
+                    tooLarge.getMessage(),
+                    MetadataTopics.METADATA,
+                    MetadataTopics.MAX_EVENT_BYTES);
+            return false;
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package io.headwater.metadata;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one instance of a service says about itself. Every method only notes its arguments in memory and returns, and may
+ * be called from any thread. All text is shown to users, so it must hold no credential and no row value.
+ */
+public final class ServiceReport implements AutoCloseable {
+    private final String namespace;
+    private final String name;
+    private final String kind;
+    private final Runnable onChange;
+    private final long startedAt = System.currentTimeMillis();
+    private final LongAdder rows = new LongAdder();
+    private final Map<String, LongAdder> counters = new ConcurrentHashMap<>();
+
+    private final SortedMap<String, Flow> flows = new TreeMap<>();
+    private final List<Declaration.Statement> statements = new ArrayList<>();
+    private final SortedMap<String, InstanceStatus.Snapshot> snapshots = new TreeMap<>();
+    private @Nullable SortedSet<String> serviceFlows;
+    private About about = About.NOTHING;
+    private @Nullable Instant changedAt;
+    private @Nullable String version = Origin.RELEASE;
+    private ServiceState state = ServiceState.STARTING;
+    private @Nullable String error;
+    private @Nullable Long lagRows;
+    private @Nullable Long lagMillis;
+    private boolean retired;
+    private boolean closed;
+
+    ServiceReport(String namespace, String name, String kind, Runnable onChange) {
+        this.namespace = namespace;
+        this.name = name;
+        this.kind = kind;
+        this.onChange = onChange;
+    }
+
+    /** A report that goes nowhere, for dry runs and tests. */
+    public static ServiceReport unpublished(String namespace, String name, String kind) {
+        return new ServiceReport(namespace, name, kind, () -> {});
+    }
+
+    /** Declares a flow, or replaces the one with its id. An unchanged flow is not published again. */
+    public synchronized void declare(Flow flow) {
+        flows.put(flow.id(), flow);
+        changed();
+    }
+
+    /** Takes back this instance's declaration. The flow stays in the graph if {@link #complete(Collection)} names it. */
+    public synchronized void withdraw(String flowId) {
+        if (flows.remove(flowId) != null) {
+            changed();
+        }
+    }
+
+    /**
+     * Says that the service has no flows but those that this instance declares, from now on. Until then, the flows of
+     * earlier runs stay in the graph. A standby instance does not call this.
+     */
+    public void complete() {
+        complete(List.of());
+    }
+
+    /**
+     * Like {@link #complete()}, for an instance that declares only a part: the service also has the flows with these
+     * ids, which keep what another instance or an earlier run declared. Call it again when the set changes.
+     */
+    public synchronized void complete(Collection<String> flowIds) {
+        serviceFlows = new TreeSet<>(flowIds);
+        changed();
+    }
+
+    /** Records DDL that the service has run on {@code table}. */
+    public synchronized void ranDdl(Dataset table, String sql) {
+        statements.add(new Declaration.Statement(table, sql, Instant.now()));
+        changed();
+    }
+
+    public synchronized void description(String description) {
+        about = about.withDescription(description);
+        changed();
+    }
+
+    public synchronized void owners(String... owners) {
+        about = about.withOwners(owners);
+        changed();
+    }
+
+    public synchronized void tags(String... tags) {
+        about = about.withTags(tags);
+        changed();
+    }
+
+    /** Sets the version of the service's code. The default is Headwater's own. */
+    public synchronized void version(@Nullable String version) {
+        this.version = version;
+    }
+
+    /** Sets the state, which begins as {@code STARTING}. */
+    public synchronized void state(ServiceState state) {
+        if (this.state != state && !closed) {
+            this.state = state;
+            onChange.run();
+        }
+    }
+
+    /** Sets the state to {@code FAILED}. The error stays on show after a recovery, as the last one. */
+    public synchronized void failed(String error) {
+        this.error = error;
+        state(ServiceState.FAILED);
+    }
+
+    /** Counts rows that the service has handled. Takes no lock. */
+    public void addRows(long count) {
+        rows.add(count);
+    }
+
+    /** The counter of this name, such as {@code check.amount is positive.failed}. Keep it to count without a look-up. */
+    public LongAdder counter(String name) {
+        return counters.computeIfAbsent(name, unused -> new LongAdder());
+    }
+
+    /** Sets how far this instance is behind its input, in rows and in milliseconds; null where that is not known. */
+    public synchronized void lag(@Nullable Long rows, @Nullable Long millis) {
+        lagRows = rows;
+        lagMillis = millis;
+    }
+
+    /** Sets how far the snapshot of a table has come. */
+    public synchronized void snapshot(String table, long rows, @Nullable Long estimatedRows, boolean done) {
+        snapshots.put(table, new InstanceStatus.Snapshot(table, rows, estimatedRows, done));
+    }
+
+    /** Takes the whole service out of the graph, whichever instances declared it, and closes this report. */
+    public synchronized void retire() {
+        retired = true;
+        changed();
+        close();
+    }
+
+    /** The flows that this instance declares, by id. */
+    public synchronized List<Flow> flows() {
+        return List.copyOf(flows.values());
+    }
+
+    /** Ends the instance, as {@code STOPPED} unless it has failed. Its flows stay in the graph. */
+    @Override
+    public synchronized void close() {
+        if (state != ServiceState.FAILED) {
+            state(ServiceState.STOPPED);
+        }
+        closed = true;
+        onChange.run();
+    }
+
+    /** What has been declared, if anything was since the last call. */
+    synchronized @Nullable Declaration takeDeclaration() {
+        if (changedAt == null) {
+            return null;
+        }
+        Declaration declaration =
+                new Declaration(changedAt, new TreeMap<>(flows), serviceFlows, about, List.copyOf(statements), retired);
+        statements.clear();
+        changedAt = null;
+        return declaration;
+    }
+
+    synchronized InstanceStatus status(
+            String instanceId, String host, long heartbeatMillis, @Nullable InstanceStatus previous) {
+        long now = System.currentTimeMillis();
+        long total = rows.sum();
+        long added = total - (previous == null ? 0 : previous.rows());
+        long elapsed = Math.max(1, now - (previous == null ? startedAt : previous.time()));
+        SortedMap<String, Long> counts = new TreeMap<>();
+        counters.forEach((counter, count) -> counts.put(counter, count.sum()));
+        return new InstanceStatus(
+                MetadataTopics.FORMAT_VERSION,
+                namespace,
+                name,
+                kind,
+                new Instance(instanceId, host, ProcessHandle.current().pid(), version, startedAt),
+                now,
+                closed ? 0 : heartbeatMillis,
+                state,
+                error,
+                total,
+                closed ? 0 : Math.round(added * 10_000.0 / elapsed) / 10.0,
+                lagRows,
+                lagMillis,
+                List.copyOf(snapshots.values()),
+                counts);
+    }
+
+    private void changed() {
+        changedAt = Instant.now();
+        onChange.run();
+    }
+}

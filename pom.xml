@@ -28,6 +28,7 @@
     <module>lineage</module>
     <module>ui</module>
     <module>app</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

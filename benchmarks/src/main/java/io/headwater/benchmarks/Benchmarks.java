@@ -1,0 +1,30 @@
+package io.headwater.benchmarks;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Each benchmark is a subcommand, in a package of its own. Results go to standard output, progress to standard error. */
+@Command(
+        name = "benchmarks/run",
+        description = "Measures Headwater, beside its peers where it has any.",
+        subcommands = {
+            io.headwater.benchmarks.pipeline.PipelineBenchmark.class,
+        })
+public final class Benchmarks {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private Benchmarks() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmarks())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+}

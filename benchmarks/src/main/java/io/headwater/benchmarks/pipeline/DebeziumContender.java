@@ -1,0 +1,188 @@
+package io.headwater.benchmarks.pipeline;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.headwater.benchmarks.BrokerProcess;
+import io.headwater.benchmarks.Checkout;
+import io.headwater.benchmarks.Child;
+import io.headwater.benchmarks.Jdk;
+import io.headwater.benchmarks.Workspace;
+import io.headwater.broker.EmbeddedBroker;
+import java.io.IOException;
+import java.io.Writer;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+
+/** Debezium's PostgreSQL connector and JDBC sink, tuned, in a standalone Kafka Connect worker. */
+final class DebeziumContender implements Contender {
+    enum Format {
+        AVRO,
+        JSON
+    }
+
+    private static final int PARTITIONS = 2;
+    private static final List<String> JVM_OPTIONS = List.of("-Xms2g", "-Xmx2g", "-XX:+UseParallelGC");
+    private static final String AVRO_CONVERTER = "io.apicurio.registry.utils.converter.AvroConverter";
+
+    private final Workspace workspace;
+    private final BrokerProcess broker;
+    private final Jdk jdk;
+    private final Format format;
+    private final Path worker;
+    private final Path sourcePlugin;
+    private final Path sinkPlugin;
+    private final List<Path> converterPlugins = new ArrayList<>();
+    private final Map<String, String> converter = new HashMap<>();
+
+    DebeziumContender(Workspace workspace, BrokerProcess broker, Jdk jdk, Format format) throws IOException {
+        this.workspace = workspace;
+        this.broker = broker;
+        this.jdk = jdk;
+        this.format = format;
+        worker = Checkout.peerJars(workspace, "connect");
+        sourcePlugin = Checkout.peerJars(workspace, "debezium-source");
+        sinkPlugin = Checkout.peerJars(workspace, "debezium-sink");
+        if (format == Format.AVRO) {
+            converterPlugins.add(withManifest(Checkout.peerJars(workspace, "apicurio")));
+            converter.put("converter", AVRO_CONVERTER);
+            converter.put(
+                    "converter.apicurio.registry.url",
+                    workspace.own(new ApicurioRegistry()).url());
+            converter.put("converter.apicurio.registry.auto-register", "true");
+            converter.put("converter.apicurio.registry.headers.enabled", "false");
+        } else {
+            converter.put("converter", "org.apache.kafka.connect.json.JsonConverter");
+        }
+    }
+
+    @Override
+    public String name() {
+        return format == Format.AVRO ? "Debezium (Avro)" : "Debezium (JSON)";
+    }
+
+    @Override
+    public String description() {
+        return "tuned, Java " + jdk.version() + ", `" + String.join(" ", JVM_OPTIONS) + "`";
+    }
+
+    @Override
+    public void prepare(Route route) throws InterruptedException, ExecutionException {
+        broker.createTopic(route.topic(), PARTITIONS);
+        route.source().execute("CREATE PUBLICATION " + route.name() + " FOR TABLE orders");
+    }
+
+    @Override
+    public void createSlot(Route route) {
+        route.source().execute("SELECT pg_create_logical_replication_slot('" + route.name() + "', 'pgoutput')");
+    }
+
+    @Override
+    public Child start(Route route, Stage stage) throws IOException {
+        String name = route.name() + "-" + stage;
+        List<Path> plugins = new ArrayList<>(converterPlugins);
+        List<String> connectors = new ArrayList<>();
+        if (stage != Stage.LOAD) {
+            plugins.add(sourcePlugin);
+            connectors.add(write(name + "-source", source(route, stage)));
+        }
+        if (stage == Stage.LOAD || stage == Stage.END_TO_END) {
+            plugins.add(sinkPlugin);
+            connectors.add(write(name + "-sink", sink(route)));
+        }
+        List<String> command = new ArrayList<>(List.of(jdk.java()));
+        command.addAll(JVM_OPTIONS);
+        command.add("-Dlogback.configurationFile=" + Checkout.file("benchmarks/pipeline/connect-logback.xml"));
+        command.addAll(List.of("-cp", worker + "/*", "org.apache.kafka.connect.cli.ConnectStandalone"));
+        command.add(write(name + "-worker", worker(name, plugins)));
+        command.addAll(connectors);
+        return workspace.start(name, new ProcessBuilder(command));
+    }
+
+    @Override
+    public boolean isRow(byte[] key) {
+        return true;
+    }
+
+    private Map<String, String> worker(String name, List<Path> plugins) throws IOException {
+        // A worker scans every plugin that it is shown, so it is shown only those that it will run.
+        Path pluginPath = Files.createDirectory(workspace.file(name + "-plugins"));
+        for (Path plugin : plugins) {
+            Files.createSymbolicLink(pluginPath.resolve(plugin.getFileName()), plugin);
+        }
+        Map<String, String> settings = new HashMap<>();
+        settings.put("bootstrap.servers", broker.bootstrapServers());
+        settings.put("listeners", "http://127.0.0.1:" + EmbeddedBroker.freePort());
+        settings.put("offset.storage.file.filename", name + ".offsets");
+        settings.put("plugin.path", pluginPath.toString());
+        settings.put("plugin.discovery", "service_load");
+        converter.forEach((key, value) -> {
+            settings.put("key." + key, value);
+            settings.put("value." + key, value);
+        });
+        return settings;
+    }
+
+    private Map<String, String> source(Route route, Stage stage) throws IOException {
+        URI database = URI.create(route.source().url().substring("jdbc:".length()));
+        Map<String, String> settings = tuned("source");
+        settings.put("name", route.name() + "-source");
+        settings.put("topic.prefix", route.name());
+        settings.put("slot.name", route.name());
+        settings.put("publication.name", route.name());
+        settings.put("database.hostname", database.getHost());
+        settings.put("database.port", String.valueOf(database.getPort()));
+        settings.put("database.dbname", database.getPath().substring(1));
+        settings.put("database.user", route.source().user());
+        settings.put("snapshot.mode", stage == Stage.LOG ? "no_data" : "initial");
+        settings.put("schema.name.adjustment.mode", format == Format.AVRO ? "avro" : "none");
+        return settings;
+    }
+
+    private static Map<String, String> sink(Route route) throws IOException {
+        Map<String, String> settings = tuned("sink");
+        settings.put("name", route.name() + "-sink");
+        settings.put("topics", route.topic());
+        settings.put("tasks.max", String.valueOf(PARTITIONS));
+        settings.put("connection.url", route.target().url() + "?reWriteBatchedInserts=true");
+        settings.put("connection.username", route.target().user());
+        settings.put("connection.password", "unused");
+        return settings;
+    }
+
+    private static Map<String, String> tuned(String connector) throws IOException {
+        Map<String, Map<String, String>> connectors = new ObjectMapper()
+                .readValue(
+                        Checkout.file("benchmarks/pipeline/debezium-tuned.json").toFile(), new TypeReference<>() {});
+        return Objects.requireNonNull(connectors.get(connector));
+    }
+
+    private String write(String name, Map<String, String> settings) throws IOException {
+        Path file = workspace.file(name + ".properties");
+        Properties properties = new Properties();
+        properties.putAll(settings);
+        try (Writer writer = Files.newBufferedWriter(file, StandardCharsets.ISO_8859_1)) {
+            properties.store(writer, null);
+        }
+        return file.toString();
+    }
+
+    /** The converter lacks the manifest by which Connect's quick plugin discovery finds it. */
+    private static Path withManifest(Path plugin) throws IOException {
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(plugin.resolve("manifest.jar")))) {
+            jar.putNextEntry(new JarEntry("META-INF/services/org.apache.kafka.connect.storage.Converter"));
+            jar.write(AVRO_CONVERTER.getBytes(StandardCharsets.UTF_8));
+        }
+        return plugin;
+    }
+}

@@ -61,6 +61,8 @@ final class DebeziumContender implements Contender {
                     workspace.own(new ApicurioRegistry()).url());
             converter.put("converter.apicurio.registry.auto-register", "true");
             converter.put("converter.apicurio.registry.headers.enabled", "false");
+            // Without a version the converter misses its cache, and prints the schema anew for every record.
+            converter.put("converter.apicurio.registry.artifact.version", "1");
         } else {
             converter.put("converter", "org.apache.kafka.connect.json.JsonConverter");
         }

@@ -62,6 +62,8 @@ final class Orders {
         AtomicReference<Duration> seen = new AtomicReference<>();
         try (Connection connection = target.connect();
                 Statement statement = connection.createStatement()) {
+            // The new table has no statistics, and a scan of it every 20 ms would slow its writer.
+            statement.execute("SET enable_seqscan = off; SET jit = off; SET max_parallel_workers_per_gather = 0");
             connection.setAutoCommit(false);
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             writer.await(() -> {

@@ -47,8 +47,8 @@ public final class PipelineBenchmark implements Callable<Integer> {
             names = "--formats",
             split = ",",
             paramLabel = "FORMAT",
-            description = "Debezium's converters, of avro and json; the faster counts. Default: both.")
-    Set<Format> formats = EnumSet.allOf(Format.class);
+            description = "Debezium's converters, of avro and json; the faster counts. Default: avro.")
+    Set<Format> formats = EnumSet.of(Format.AVRO);
 
     @Option(names = "--java-opts", paramLabel = "OPTIONS", description = "Added to Headwater's JAVA_OPTS.")
     String javaOptions = "";

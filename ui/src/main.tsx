@@ -1,4 +1,17 @@
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
+import "./shell/theme.css";
+import "./shell/controls.css";
+import "./shell/shell.css";
+import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
+import { queries } from "./api/client";
+import { App } from "./shell/App";
+import { restoreTheme } from "./shell/theme";
 
-const root = document.getElementById("root");
-if (root) createRoot(root).render(<a href="/api/v1/openapi.json">Headwater's REST API</a>);
+restoreTheme();
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <QueryClientProvider client={queries}>
+    <App />
+  </QueryClientProvider>,
+);

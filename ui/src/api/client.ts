@@ -1,0 +1,48 @@
+import { QueryClient, queryOptions } from "@tanstack/react-query";
+import createClient from "openapi-fetch";
+import type { Problem, paths } from "./types";
+
+export const apiRoot = "/api/v1";
+export const api = createClient<paths>({ baseUrl: apiRoot });
+
+/** A reply other than 2xx. When there is no reply at all, `fetch` throws a TypeError instead. */
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, detail: string) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+/** The JSON body of a reply. Routes that can also export text do so only when asked for a `format`. */
+export async function json<T>(
+  request: Promise<{ data?: T; error?: Partial<Problem>; response: Response }>,
+): Promise<Exclude<T, string>> {
+  const { data, error, response } = await request;
+  if (!response.ok) throw new Refusal(response.status, error?.detail ?? `The server answered ${response.status}.`);
+  return data as Exclude<T, string>;
+}
+
+const pollMs = 3000;
+
+/** Options of a query whose answer changes while it is on screen. */
+export const live = { refetchInterval: pollMs };
+
+export const queries = new QueryClient({
+  defaultOptions: {
+    queries: {
+      retry: false,
+      // The server may be on this machine, so the browser's idea of being offline says nothing.
+      networkMode: "always",
+      refetchInterval: (query) => (query.state.status === "error" ? pollMs : false),
+    },
+  },
+});
+
+export function nodeQuery(id: string, at?: string) {
+  return queryOptions({
+    queryKey: ["node", id, at],
+    queryFn: () => json(api.GET("/nodes/{id}", { params: { path: { id }, query: { at } } })),
+  });
+}

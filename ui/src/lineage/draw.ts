@@ -1,0 +1,124 @@
+import type { Certainty, ColumnEdge, Edge, GraphNode } from "../api/types";
+import { type Card, type Drawing, distinct, type Link, type Row } from "../diagram/drawing";
+import { describe, lookOf, type Status, statusOf } from "../nodes/appearance";
+import { count, isBehind, label, lag, plural, rate } from "../text/format";
+import type { Scene } from "./scene";
+
+const mostRows = 30;
+
+/** The id of the row that stands for the columns that an open card has no room for. */
+export const otherColumns = "";
+
+export const lines: Record<Certainty, Link["line"]> = { declared: undefined, inferred: "dashed", unknown: "dotted" };
+export const changeTones = { added: "good", removed: "bad" } as const;
+
+export function columnName(name: string): string {
+  return name === "*" ? "any column" : name;
+}
+
+/** What a service does to a column on its way through. */
+function expressionOf(edge: ColumnEdge): string {
+  if (edge.expression) return edge.expression;
+  if (edge.certainty !== "declared") return edge.certainty === "inferred" ? "same name" : "not known";
+  if (edge.indirect) return "decides the rows";
+  return edge.masking ? "masked" : `→ ${columnName(edge.toColumn)}`;
+}
+
+export function effectOf(edge: ColumnEdge): string | undefined {
+  if (edge.masking) return "mask";
+  return edge.indirect ? "condition" : undefined;
+}
+
+function columnRows(id: string, scene: Scene, lit: Set<string>): Row[] {
+  const columns = scene.columns[id] ?? [];
+  const open = scene.open.includes(id);
+  const hint = "Follow this column";
+  const rows: Row[] = columns
+    .filter(({ name }, index) => lit.has(name) || (open && index < mostRows))
+    .map(({ name, type, key, tags }) => ({
+      id: name,
+      label: name,
+      note: type,
+      key,
+      tag: tags?.join(", "),
+      lit: lit.has(name),
+      hint,
+    }));
+  const others = columns.length - rows.length;
+  for (const name of lit) {
+    if (!rows.some((row) => row.id === name)) {
+      rows.push({ id: name, label: columnName(name), lit: true, hint: name === "*" ? undefined : hint });
+    }
+  }
+  if (open && others > 0) rows.push({ id: otherColumns, label: `${count(others)} more…`, hint: "List them all" });
+  return rows;
+}
+
+function plainCard(node: GraphNode, compares: boolean): Card {
+  const status = compares
+    ? node.change && { text: label(node.change), tone: changeTones[node.change] }
+    : statusOf(node);
+  return {
+    id: node.id,
+    look: lookOf(node),
+    title: node.name,
+    subtitle: describe(node) + (node.observed ? ", observed" : ""),
+    status,
+    outline: node.change || status?.tone === "bad" || status?.tone === "warn" ? status?.tone : undefined,
+    dashed: node.observed || node.internal,
+    more: { upstream: node.moreUpstream, downstream: node.moreDownstream },
+    rows: [],
+  };
+}
+
+function plainLink(edge: Edge, compares: boolean): Link {
+  const { from, to, change } = edge;
+  if (compares)
+    return { from, to, tone: change && changeTones[change], line: change === "removed" ? "dashed" : undefined };
+  const labels: Status[] = [];
+  const behind = isBehind(edge);
+  if (edge.rate !== undefined) labels.push({ text: rate(edge.rate), tone: "neutral" });
+  if (edge.lagMs || edge.lagRecords) labels.push({ text: `lag ${lag(edge)}`, tone: behind ? "warn" : "neutral" });
+  return { from, to, labels, flowing: (edge.rate ?? 0) > 0, tone: behind ? "warn" : undefined };
+}
+
+/** A column's path runs from row to row, through a row on each service that holds the expression. */
+export function draw(scene: Scene, focus: string | undefined, selected: string | undefined): Drawing {
+  const trace = scene.trace?.problem ? undefined : scene.trace;
+  const lit = new Map<string, Set<string>>();
+  const light = (id: string, column: string) => lit.set(id, (lit.get(id) ?? new Set<string>()).add(column));
+  const steps = new Map<string, Map<string, Row>>();
+  const path: Link[] = [];
+  if (trace) light(trace.node, trace.column);
+  for (const edge of trace?.edges ?? []) {
+    light(edge.from, edge.fromColumn);
+    light(edge.to, edge.toColumn);
+    const text = expressionOf(edge);
+    const id = JSON.stringify([edge.to, edge.toColumn, text, edge.certainty]);
+    const row = { id, label: text, tag: effectOf(edge), code: true, lit: true };
+    steps.set(edge.service, (steps.get(edge.service) ?? new Map<string, Row>()).set(id, row));
+    const style = { tone: "info", line: lines[edge.certainty] } as const;
+    path.push({ from: edge.from, fromRow: edge.fromColumn, to: edge.service, toRow: id, ...style });
+    path.push({ from: edge.service, fromRow: id, to: edge.to, toRow: edge.toColumn, ...style });
+  }
+
+  const cards = scene.graph.nodes.map((node): Card => {
+    const { id, columnCount } = node;
+    return {
+      ...plainCard(node, scene.compares),
+      rows:
+        node.kind === "service"
+          ? [...(steps.get(id)?.values() ?? [])]
+          : columnRows(id, scene, lit.get(id) ?? new Set()),
+      toggle: columnCount ? { label: plural(columnCount, "column"), open: scene.open.includes(id) } : undefined,
+      focus: id === focus,
+      selected: id === selected,
+      dimmed: trace !== undefined && !lit.has(id) && !steps.has(id),
+    };
+  });
+  const traced = new Set(path.map(({ from, to }) => `${from} ${to}`));
+  const links = scene.graph.edges
+    .filter(({ from, to }) => !traced.has(`${from} ${to}`))
+    .map((edge): Link => (trace ? { from: edge.from, to: edge.to, dimmed: true } : plainLink(edge, scene.compares)));
+  return { cards, links: distinct([...path, ...links]) };
+}

@@ -1,0 +1,22 @@
+package io.headwater.schematypes;
+
+/**
+ * Stands in a row for a value that its column's Java class cannot hold, such as a decimal {@code NaN}, the date
+ * {@code infinity} or the time {@code 24:00:00}.
+ */
+public record Special(String text) {
+    public static final Special NAN = new Special("NaN");
+    public static final Special INFINITY = new Special("infinity");
+    public static final Special NEGATIVE_INFINITY = new Special("-infinity");
+
+    /**
+     * The log left the value out, and the row had gone from the source when it was asked for, so a later change deletes
+     * the row. This never overwrites a value.
+     */
+    public static final Special UNAVAILABLE = new Special("unavailable");
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

@@ -1,0 +1,78 @@
+package io.headwater.schematypes;
+
+import io.headwater.schematypes.ColumnType.Decimal;
+import io.headwater.schematypes.ColumnType.Float64;
+import io.headwater.schematypes.ColumnType.Numeric;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.UUID;
+
+/** Values of columns as text, and as values of a wider type. */
+public final class Values {
+    private Values() {}
+
+    /** The one spelling of a value: plain digits for decimals, ISO 8601 for dates and times, hexadecimal for bytes. */
+    public static String text(Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
+        if (value instanceof byte[] bytes) {
+            return HexFormat.of().formatHex(bytes);
+        }
+        if (value instanceof LocalDateTime timestamp) {
+            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp);
+        }
+        if (value instanceof LocalTime time) {
+            return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+        }
+        return value.toString();
+    }
+
+    /** The value that {@link #text} spells so. */
+    public static Object parse(ColumnType type, String text) {
+        Class<?> target = type.valueClass();
+        if (target == Long.class) {
+            return Long.valueOf(text);
+        } else if (target == BigDecimal.class) {
+            return new BigDecimal(text);
+        } else if (target == Float.class) {
+            return Float.valueOf(text);
+        } else if (target == Double.class) {
+            return Double.valueOf(text);
+        } else if (target == Boolean.class) {
+            return Boolean.valueOf(text);
+        } else if (target == byte[].class) {
+            return HexFormat.of().parseHex(text);
+        } else if (target == LocalDate.class) {
+            return LocalDate.parse(text);
+        } else if (target == LocalTime.class) {
+            return LocalTime.parse(text);
+        } else if (target == LocalDateTime.class) {
+            return LocalDateTime.parse(text);
+        } else if (target == Instant.class) {
+            return Instant.parse(text);
+        } else if (target == UUID.class) {
+            return UUID.fromString(text);
+        }
+        return text;
+    }
+
+    /** The same value in a type to which its own type {@linkplain Evolution#widens widens}. */
+    public static Object widen(Object value, ColumnType to) {
+        if (value instanceof Long whole && (to instanceof Decimal || to instanceof Numeric)) {
+            return widen(BigDecimal.valueOf(whole), to);
+        }
+        if (value instanceof BigDecimal decimal && to instanceof Decimal wider) {
+            return decimal.setScale(wider.scale());
+        }
+        if (value instanceof Float single && to instanceof Float64) {
+            return single.doubleValue();
+        }
+        return value;
+    }
+}

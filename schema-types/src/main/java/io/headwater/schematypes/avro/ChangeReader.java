@@ -1,0 +1,156 @@
+package io.headwater.schematypes.avro;
+
+import io.headwater.schematypes.Audit;
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.Origin;
+import io.headwater.schematypes.Special;
+import io.headwater.schematypes.TableSchema;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.Schema.Type;
+import org.apache.avro.io.Decoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads changes by the schema that they were written with, never by resolving it to another: Avro's resolution ignores
+ * a change of decimal scale. A record without {@code __change_type} is a row that was read. Safe for many threads.
+ */
+public final class ChangeReader {
+    private static final int META_FIELDS = MetaField.values().length;
+
+    private final TableSchema schema;
+    private final Map<String, Integer> columnByField = new HashMap<>();
+    private final Slot[] slots;
+
+    /**
+     * One field of a record.
+     *
+     * @param column its position in the row, if it is not a metadata field
+     * @param nullIndex the branch of its union that means null, if it has one
+     */
+    private record Slot(int column, @Nullable MetaField meta, boolean union, int nullIndex, AvroType.Reader reader) {}
+
+    public ChangeReader(Schema writerSchema) {
+        schema = AvroSchemas.fromAvro(writerSchema);
+        writerSchema.getFields().stream()
+                .filter(field -> MetaField.named(field.name()) == null)
+                .forEach(field -> columnByField.put(field.name(), columnByField.size()));
+        slots = slots(writerSchema);
+    }
+
+    /** The table. Every change from this reader has this very instance. */
+    public TableSchema schema() {
+        return schema;
+    }
+
+    public Change read(Decoder in) throws IOException {
+        @Nullable Object[] meta = new Object[META_FIELDS];
+        @Nullable Object[] row = readRecord(slots, meta, in);
+        String code = (String) get(meta, MetaField.CHANGE_TYPE);
+        Origin origin = new Origin(
+                (String) get(meta, MetaField.SOURCE_SYSTEM),
+                (String) get(meta, MetaField.SOURCE_TRANSACTION),
+                (String) get(meta, MetaField.SOURCE_ROWID),
+                (String) get(meta, MetaField.SOURCE_POSITION),
+                (Instant) get(meta, MetaField.COMMIT_TIME),
+                (Instant) get(meta, MetaField.READ_TIME));
+        return new Change(
+                code == null ? ChangeType.READ : ChangeType.ofCode(code),
+                schema,
+                row,
+                (Object[]) get(meta, MetaField.BEFORE),
+                origin,
+                (Audit) get(meta, MetaField.AUDIT));
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static @Nullable Object get(@Nullable Object[] meta, MetaField field) {
+        return meta[field.ordinal()];
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private @Nullable Object[] readRecord(Slot[] fields, @Nullable Object[] meta, Decoder in) throws IOException {
+        @Nullable Object[] row = new Object[columnByField.size()];
+        for (Slot slot : fields) {
+            if (slot.union && in.readIndex() == slot.nullIndex) {
+                continue;
+            }
+            if (slot.meta == null) {
+                row[slot.column] = slot.reader.read(in);
+            } else {
+                meta[slot.meta.ordinal()] = slot.reader.read(in);
+            }
+        }
+        if (get(meta, MetaField.SPECIAL) instanceof Map<?, ?> specials) {
+            specials.forEach((field, text) -> row[column((String) field)] = new Special((String) text));
+        }
+        return row;
+    }
+
+    private Slot[] slots(Schema record) {
+        return record.getFields().stream().map(this::slot).toArray(Slot[]::new);
+    }
+
+    private Slot slot(Field field) {
+        Schema value = AvroSchemas.valueSchema(field.schema());
+        boolean union = field.schema().isUnion();
+        int nullIndex = union ? Objects.requireNonNullElse(field.schema().getIndexNamed("null"), -1) : -1;
+        MetaField meta = MetaField.named(field.name());
+        return meta == null
+                ? new Slot(
+                        column(field.name()),
+                        null,
+                        union,
+                        nullIndex,
+                        AvroTypes.of(value).reader())
+                : new Slot(-1, meta, union, nullIndex, metaReader(meta, value));
+    }
+
+    private AvroType.Reader metaReader(MetaField meta, Schema value) {
+        Schema expected = meta.schema(value);
+        boolean fits = meta == MetaField.AUDIT
+                ? value.equals(expected)
+                : value.getType() == expected.getType() && (meta != MetaField.BEFORE || value.getType() == Type.RECORD);
+        if (!fits) {
+            throw new HeadwaterException("Cannot read the schema of " + schema.name() + ": the field "
+                    + meta.fieldName() + " is reserved for " + expected + ". Rename it.");
+        }
+        return switch (meta) {
+            case COMMIT_TIME, READ_TIME -> in -> Ticks.MICROS.instant(in.readLong());
+            case BEFORE -> {
+                Slot[] old = slots(value);
+                yield in -> readRecord(old, new Object[META_FIELDS], in);
+            }
+            case SPECIAL -> ChangeReader::readSpecials;
+            case AUDIT -> AvroAudit::read;
+            default -> Decoder::readString;
+        };
+    }
+
+    private static Map<String, String> readSpecials(Decoder in) throws IOException {
+        Map<String, String> specials = new HashMap<>();
+        for (long block = in.readMapStart(); block > 0; block = in.mapNext()) {
+            for (long i = 0; i < block; i++) {
+                specials.put(in.readString(), in.readString());
+            }
+        }
+        return specials;
+    }
+
+    private int column(String field) {
+        Integer index = columnByField.get(field);
+        if (index == null) {
+            throw new HeadwaterException("Cannot read a record of " + schema.name() + ": it speaks of the column "
+                    + field + ", which is not among " + List.copyOf(columnByField.keySet()) + ".");
+        }
+        return index;
+    }
+}

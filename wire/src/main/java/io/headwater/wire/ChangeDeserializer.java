@@ -1,0 +1,100 @@
+package io.headwater.wire;
+
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.avro.ChangeReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads changes in Confluent's wire format, each by its writer's schema. Changes with one schema id share one
+ * {@link io.headwater.schematypes.TableSchema} instance. Safe for many threads.
+ */
+public final class ChangeDeserializer implements Deserializer<Change> {
+    static final int HEADER = 5;
+
+    private final RegistryHolder registry;
+    private final Map<Integer, ChangeReader> readers = new ConcurrentHashMap<>();
+
+    /** For Kafka's {@code value.deserializer} setting; the registry is then found as {@link Registries#open} says. */
+    public ChangeDeserializer() {
+        this.registry = new RegistryHolder(null);
+    }
+
+    /** Uses a registry that the caller closes. */
+    public ChangeDeserializer(SchemaRegistry registry) {
+        this.registry = new RegistryHolder(registry);
+    }
+
+    @Override
+    public void configure(Map<String, ?> settings, boolean isKey) {
+        registry.configure(settings);
+    }
+
+    /**
+     * Reads one record's value.
+     *
+     * @throws UnreadableRecordException if the fault lies in the record, rather than in reaching the registry
+     */
+    @Override
+    public Change deserialize(String topic, byte @Nullable [] value) {
+        if (value == null) {
+            throw new UnreadableRecordException(
+                    "it has no value. Write a delete as a record with __change_type D", null);
+        }
+        if (value.length < HEADER || value[0] != 0) {
+            throw new UnreadableRecordException("it is not Avro in Confluent's wire format", null);
+        }
+        int id = ByteBuffer.wrap(value).getInt(1);
+        ChangeReader reader = reader(id);
+        try {
+            BinaryDecoder in = DecoderFactory.get().binaryDecoder(value, HEADER, value.length - HEADER, null);
+            Change change = reader.read(in);
+            if (!in.isEnd()) {
+                throw new IOException("bytes are left over");
+            }
+            return change;
+        } catch (HeadwaterException e) {
+            throw new UnreadableRecordException(String.valueOf(e.getMessage()), e);
+        } catch (IOException
+                | AvroRuntimeException
+                | UnsupportedOperationException
+                | IllegalArgumentException
+                | IndexOutOfBoundsException
+                | DateTimeException e) {
+            // The cause may quote a value, so it is not passed on.
+            throw new UnreadableRecordException("its bytes do not fit its schema, " + id, null);
+        }
+    }
+
+    @Override
+    public void close() {
+        registry.close();
+    }
+
+    private ChangeReader reader(int id) {
+        ChangeReader reader = readers.get(id);
+        return reader != null ? reader : readers.computeIfAbsent(id, this::compile);
+    }
+
+    private ChangeReader compile(int id) {
+        var schema = registry.get()
+                .schema(id)
+                .orElseThrow(() -> new UnreadableRecordException(
+                        "the registry has no schema " + id + ". Set schema-registry to the one that its writer uses",
+                        null));
+        try {
+            return new ChangeReader(schema);
+        } catch (HeadwaterException e) {
+            throw new UnreadableRecordException(String.valueOf(e.getMessage()), e);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package io.headwater.wire;
+
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.schematypes.avro.AvroSchemas;
+import io.headwater.schematypes.avro.ChangeWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.NonCopyingByteArrayOutputStream;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes changes in Confluent's wire format: a zero byte, the schema's id in four bytes, then the Avro record. Schemas
+ * are registered as they are met. It is fastest when a topic's changes share one {@link TableSchema} instance. Safe for
+ * many threads.
+ */
+public final class ChangeSerializer implements Serializer<Change> {
+    /** A buffer that has grown past this for one large row is not kept. */
+    private static final int KEPT_BUFFER = 1 << 20;
+
+    private static final ThreadLocal<Output> OUTPUT = ThreadLocal.withInitial(Output::new);
+
+    private final RegistryHolder registry;
+    private final Map<String, Format> newest = new ConcurrentHashMap<>();
+    private final Map<Use, Format> formats = new ConcurrentHashMap<>();
+
+    private record Use(String topic, TableSchema schema) {}
+
+    private record Format(TableSchema schema, byte[] header, ChangeWriter writer) {}
+
+    private static final class Output {
+        final NonCopyingByteArrayOutputStream bytes = new NonCopyingByteArrayOutputStream(4096);
+        final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
+    }
+
+    /** For Kafka's {@code value.serializer} setting; the registry is then found as {@link Registries#open} says. */
+    public ChangeSerializer() {
+        this.registry = new RegistryHolder(null);
+    }
+
+    /** Uses a registry that the caller closes. */
+    public ChangeSerializer(SchemaRegistry registry) {
+        this.registry = new RegistryHolder(registry);
+    }
+
+    @Override
+    public void configure(Map<String, ?> settings, boolean isKey) {
+        registry.configure(settings);
+    }
+
+    @Override
+    public byte[] serialize(String topic, Change change) {
+        Format format = format(topic, change.schema());
+        Output output = OUTPUT.get();
+        boolean reusable = false;
+        try {
+            output.bytes.reset();
+            output.encoder.writeFixed(format.header);
+            format.writer.write(change, output.encoder);
+            output.encoder.flush();
+            reusable = output.bytes.size() <= KEPT_BUFFER;
+            return output.bytes.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            if (!reusable) {
+                OUTPUT.remove();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        registry.close();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The same instance spares comparing every column for every row.
+    private Format format(String topic, TableSchema schema) {
+        @Nullable Format format = newest.get(topic);
+        if (format == null || format.schema != schema) {
+            Format known = formats.computeIfAbsent(new Use(topic, schema), this::register);
+            format = new Format(schema, known.header, known.writer);
+            newest.put(topic, format);
+        }
+        return format;
+    }
+
+    private Format register(Use use) {
+        int id = registry.get().register(SchemaRegistry.subject(use.topic), AvroSchemas.toAvro(use.schema));
+        byte[] header = new byte[ChangeDeserializer.HEADER];
+        ByteBuffer.wrap(header).putInt(1, id);
+        return new Format(use.schema, header, new ChangeWriter(use.schema));
+    }
+}

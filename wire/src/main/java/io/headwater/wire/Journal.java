@@ -1,0 +1,129 @@
+package io.headwater.wire;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A small topic of one partition that holds state, and is read from its start. It connects when first used, and creates
+ * the topic if it is missing. For one thread at a time.
+ */
+public final class Journal implements AutoCloseable {
+    /** Longer than a Kafka transaction may stay open, since one that was left open holds back the reader. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Map<String, Object> kafka;
+    private final TopicPartition partition;
+    private final Map<String, String> topicSettings;
+    private @Nullable Admin admin;
+    private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+    private @Nullable KafkaProducer<byte[], byte[]> producer;
+    private long next;
+
+    public Journal(Map<String, Object> kafka, String topic, Map<String, String> topicSettings) {
+        this.kafka = kafka;
+        this.partition = new TopicPartition(topic, 0);
+        this.topicSettings = topicSettings;
+    }
+
+    /** Gives the reader every committed record that was written before this call and has not been read yet. */
+    public void readNew(Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        long end =
+                Objects.requireNonNull(Topics.ends(admin(), List.of(partition)).get(partition));
+        if (next >= end) {
+            return;
+        }
+        KafkaConsumer<byte[], byte[]> records = consumer();
+        records.seek(partition, next);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (next < end) {
+            if (System.nanoTime() > deadline) {
+                throw new TimeoutException("Cannot read " + partition.topic() + " to its end");
+            }
+            records.poll(Duration.ofMillis(10)).forEach(reader);
+            next = records.position(partition);
+        }
+    }
+
+    /** Returns once Kafka has the record. */
+    public void append(String key, byte[] value) {
+        admin();
+        if (producer == null) {
+            Map<String, Object> settings = new HashMap<>(kafka);
+            settings.putAll(Map.of("acks", "all", "linger.ms", 0, "max.request.size", Topics.MAX_RECORD_BYTES));
+            // A repeated entry is harmless, and idempotence would cost a round trip for a producer id.
+            settings.put("enable.idempotence", false);
+            producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        }
+        Topics.await(
+                producer.send(new ProducerRecord<>(partition.topic(), 0, key.getBytes(StandardCharsets.UTF_8), value)));
+    }
+
+    @Override
+    public void close() {
+        if (producer != null) {
+            producer.close(Duration.ZERO);
+        }
+        if (consumer != null) {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+        if (admin != null) {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    private Admin admin() {
+        if (admin == null) {
+            Admin opened = Admin.create(kafka);
+            try {
+                Topics.ensure(
+                        opened,
+                        List.of(new NewTopic(partition.topic(), Optional.of(1), Optional.empty())
+                                .configs(topicSettings)));
+            } catch (RuntimeException e) {
+                opened.close(Duration.ZERO);
+                throw e;
+            }
+            admin = opened;
+        }
+        return admin;
+    }
+
+    private KafkaConsumer<byte[], byte[]> consumer() {
+        if (consumer == null) {
+            Map<String, Object> settings = new HashMap<>(kafka);
+            settings.remove("group.id");
+            settings.putAll(Map.of(
+                    "isolation.level",
+                    "read_committed",
+                    "auto.offset.reset",
+                    "earliest",
+                    "enable.auto.commit",
+                    false,
+                    "fetch.min.bytes",
+                    1,
+                    "fetch.max.wait.ms",
+                    5));
+            consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+            consumer.assign(List.of(partition));
+        }
+        return consumer;
+    }
+}

@@ -1,0 +1,126 @@
+package io.headwater.wire;
+
+import io.headwater.schematypes.HeadwaterException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Creates and looks up topics, and waits for the answer. */
+public final class Topics {
+    /** The {@code max.message.bytes} of the topics that Headwater creates. It counts after compression. */
+    public static final int MAX_RECORD_BYTES = 8 << 20;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private Topics() {}
+
+    /** Creates those of the topics that are missing, and describes them all once the brokers know them. */
+    public static Map<String, TopicDescription> ensure(Admin admin, Collection<NewTopic> topics) {
+        List<String> names = topics.stream().map(NewTopic::name).toList();
+        Map<String, TopicDescription> found = describe(admin, names);
+        List<NewTopic> missing = topics.stream()
+                .filter(topic -> !found.containsKey(topic.name()))
+                .toList();
+        if (missing.isEmpty()) {
+            return found;
+        }
+        admin.createTopics(missing).values().forEach(Topics::awaitCreation);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (System.nanoTime() < deadline) {
+            found.putAll(describe(
+                    admin,
+                    names.stream().filter(name -> !found.containsKey(name)).toList()));
+            if (found.keySet().containsAll(names)) {
+                return found;
+            }
+            LockSupport.parkNanos(5_000_000);
+        }
+        throw new TimeoutException(
+                "The brokers do not yet know the new topic " + missing.get(0).name());
+    }
+
+    /** Describes those of the topics that exist. */
+    public static Map<String, TopicDescription> describe(Admin admin, Collection<String> names) {
+        Map<String, TopicDescription> found = new HashMap<>();
+        admin.describeTopics(names).topicNameValues().forEach((name, description) -> {
+            try {
+                found.put(name, await(description));
+            } catch (UnknownTopicOrPartitionException e) {
+                found.remove(name);
+            }
+        });
+        return found;
+    }
+
+    public static List<TopicPartition> partitions(TopicDescription topic) {
+        return topic.partitions().stream()
+                .map(info -> new TopicPartition(topic.name(), info.partition()))
+                .toList();
+    }
+
+    /**
+     * The offsets after the last records, committed or not. A commit returns before its markers are written, so the
+     * last stable offset may still lie before records that have been committed.
+     */
+    public static Map<TopicPartition, Long> ends(Admin admin, Collection<TopicPartition> partitions) {
+        return offsets(admin, partitions, OffsetSpec.latest());
+    }
+
+    /** The offsets of the oldest records that are still kept. */
+    public static Map<TopicPartition, Long> beginnings(Admin admin, Collection<TopicPartition> partitions) {
+        return offsets(admin, partitions, OffsetSpec.earliest());
+    }
+
+    /** The result of a Kafka client's call, or its exception. */
+    public static <T> T await(Future<T> future) {
+        try {
+            return future.get();
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new KafkaException(e.getCause());
+        }
+    }
+
+    private static Map<TopicPartition, Long> offsets(
+            Admin admin, Collection<TopicPartition> partitions, OffsetSpec spec) {
+        Map<TopicPartition, OffsetSpec> request =
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> spec));
+        return await(admin.listOffsets(request).all()).entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().offset()));
+    }
+
+    private static void awaitCreation(String name, Future<Void> creation) {
+        try {
+            await(creation);
+        } catch (RetriableException e) {
+            throw e;
+        } catch (ApiException e) {
+            if (!(e instanceof TopicExistsException)) {
+                throw new HeadwaterException(
+                        "Cannot create the topic " + name + ": " + e.getMessage()
+                                + " Create it yourself, or change its settings or this user's rights.",
+                        e);
+            }
+        }
+    }
+}

@@ -19,6 +19,10 @@
       <artifactId>headwater-metadata</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.headwater</groupId>
       <artifactId>headwater-testing</artifactId>
       <scope>test</scope>

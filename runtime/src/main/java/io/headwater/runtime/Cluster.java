@@ -1,0 +1,89 @@
+package io.headwater.runtime;
+
+import io.headwater.metadata.Column;
+import io.headwater.metadata.Dataset;
+import io.headwater.metadata.MetadataPublisher;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.SchemaRegistry;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+
+/** The Kafka cluster, its schema registry and its metadata topic, as the services of one process share them. */
+public final class Cluster implements AutoCloseable {
+    private static final Map<String, Object> DEFAULTS = Map.of(
+            // A topic that was just created is known a few milliseconds later; Kafka's 100 ms would slow every start.
+            "retry.backoff.ms", 10,
+            "enable.metrics.push", false,
+            "allow.auto.create.topics", false,
+            // Leave the sizes of socket buffers to the operating system, which grows them with the traffic.
+            "receive.buffer.bytes", -1,
+            "send.buffer.bytes", -1);
+
+    private final Map<String, Object> given;
+    private final SchemaRegistry registry;
+    private final Admin admin;
+    private final MetadataPublisher metadata;
+
+    /** Takes the user's Kafka client settings, and a registry that it will close. */
+    public Cluster(Map<String, ?> settings, SchemaRegistry registry) {
+        this.given = Map.copyOf(settings);
+        this.registry = registry;
+        this.admin = Admin.create(settings(Map.of(), Map.of()));
+        this.metadata = new MetadataPublisher(given);
+    }
+
+    /** The user's settings over Headwater's defaults for every client. */
+    public static Map<String, Object> withDefaults(Map<String, ?> settings) {
+        Map<String, Object> all = new HashMap<>(DEFAULTS);
+        all.putAll(settings);
+        return all;
+    }
+
+    /**
+     * Settings for a client.
+     *
+     * @param defaults which the user's settings replace
+     * @param required on which correctness rests, so that they replace the user's
+     */
+    public Map<String, Object> settings(Map<String, ?> defaults, Map<String, ?> required) {
+        Map<String, Object> all = withDefaults(defaults);
+        all.putAll(given);
+        all.putAll(required);
+        return all;
+    }
+
+    public Admin admin() {
+        return admin;
+    }
+
+    public SchemaRegistry registry() {
+        return registry;
+    }
+
+    MetadataPublisher metadata() {
+        return metadata;
+    }
+
+    /** A topic as lineage knows it, with the canonical types that its records carry. */
+    public Dataset dataset(String topic, TableSchema schema) {
+        return metadata.topic(topic).withColumns(columns(schema.map(column -> column.withType(column.type(), null))));
+    }
+
+    /** A table's columns as lineage knows them. */
+    public static List<Column> columns(TableSchema schema) {
+        return schema.columns().stream()
+                .map(column -> new Column(column.name(), column.typeText(), column.nullable(), schema.isKey(column))
+                        .withLogicalType(column.type().toString()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        metadata.close();
+        registry.close();
+        admin.close(Duration.ZERO);
+    }
+}

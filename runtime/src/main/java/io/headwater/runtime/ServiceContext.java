@@ -1,0 +1,96 @@
+package io.headwater.runtime;
+
+import io.headwater.metadata.ServiceReport;
+import io.headwater.metadata.ServiceState;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a running service has to work with, and how it is told what to do. It outlives the service's attempts. */
+public final class ServiceContext {
+    private final Cluster cluster;
+    private final String id;
+    private final ServiceReport report;
+    private final Logger log;
+    private final CountDownLatch stop = new CountDownLatch(1);
+    private final CompletableFuture<Void> goal = new CompletableFuture<>();
+    private volatile boolean goalWanted;
+    private volatile boolean started;
+
+    ServiceContext(Cluster cluster, String pipeline, Service service) {
+        this.cluster = cluster;
+        this.id = id(pipeline, service.name());
+        this.report = cluster.metadata().service(pipeline, service.name(), service.kind());
+        this.log = LoggerFactory.getLogger("io.headwater.service." + service.name());
+    }
+
+    /** The {@link #id()} of a service. */
+    public static String id(String pipeline, String service) {
+        return "headwater." + pipeline + "." + service;
+    }
+
+    /** Names the service's consumer group, transactional id and Streams application. */
+    public String id() {
+        return id;
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public ServiceReport report() {
+        return report;
+    }
+
+    /** Its lines appear under the service's name. */
+    public Logger log() {
+        return log;
+    }
+
+    /** Says that the service has reached all that it needs, and now works or stands by. */
+    public void started(ServiceState state) {
+        started = true;
+        report.state(state);
+    }
+
+    public boolean stopping() {
+        return stop.getCount() == 0;
+    }
+
+    /** Waits, but no longer than until the service is told to stop. */
+    public void pause(Duration time) throws InterruptedException {
+        var unused = stop.await(time.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /**
+     * Whether the stages before this one have caught up. The service then fixes its goal, as a position in its input, and
+     * calls {@link #caughtUp()} once its output holds all up to there.
+     */
+    public boolean goalWanted() {
+        return goalWanted && !goal.isDone();
+    }
+
+    public void caughtUp() {
+        goal.complete(null);
+    }
+
+    boolean hasStarted() {
+        return started;
+    }
+
+    CompletableFuture<Void> wantGoal() {
+        goalWanted = true;
+        return goal;
+    }
+
+    void failGoal(Throwable cause) {
+        goal.completeExceptionally(cause);
+    }
+
+    void stop() {
+        stop.countDown();
+    }
+}

@@ -1,0 +1,129 @@
+package io.headwater.databases;
+
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.Step;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that Headwater knows of one database engine, apart from how to read its log. Types go from native to logical and
+ * from logical to native, so no engine knows another. A mapping is exact, or it is refused.
+ */
+public interface Dialect {
+    /** The engine's name in schemas. */
+    String engine();
+
+    String urlPrefix();
+
+    /** Refuses a URL that is malformed, without quoting it. */
+    Address address(String url);
+
+    Connection connect(String url, Properties properties) throws SQLException;
+
+    // Names
+
+    default String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    default String quote(TableName table) {
+        return quote(table.schema()) + "." + quote(table.table());
+    }
+
+    /** The columns' quoted names, between commas. */
+    default String names(List<Column> columns) {
+        return columns.stream().map(column -> quote(column.name())).collect(Collectors.joining(", "));
+    }
+
+    /** The name in the letter case that the engine gives a name without quotes. */
+    String fold(String name);
+
+    /** The longest name of a table or column, in bytes of UTF-8. */
+    int maxNameBytes();
+
+    // Types
+
+    /** The logical type of a native one as the catalog spells it; null if it is not supported. */
+    @Nullable
+    ColumnType logicalType(String nativeType);
+
+    /** The tightest native type that holds every value of a logical one, as the catalog spells it; null if none does. */
+    @Nullable
+    String nativeType(ColumnType type);
+
+    /** A value as SQL, for a column of this engine. */
+    String literal(Column column, Object value);
+
+    // Catalog
+
+    /** The tables that users made. */
+    List<TableName> tables(Connection connection) throws SQLException;
+
+    /** Refuses a table that is missing or has a type that is not supported, naming each. */
+    TableSchema describe(Connection connection, TableName table) throws SQLException;
+
+    /** Each column's name with its native type, whatever that is; empty if there is no such table. */
+    Map<String, String> layout(Connection connection, TableName table) throws SQLException;
+
+    // DDL
+
+    /** Whether DDL can be rolled back with the rest of its transaction. */
+    boolean transactionalDdl();
+
+    default String createTable(TableSchema table) {
+        String columns = table.columns().stream()
+                .map(column -> "\n  " + definition(column))
+                .collect(Collectors.joining(","));
+        String key = table.key().isEmpty() ? "" : ",\n  PRIMARY KEY (" + names(table.keyColumns()) + ")";
+        return "CREATE TABLE " + quote(table.name()) + " (" + columns + key + "\n)";
+    }
+
+    default String definition(Column column) {
+        return quote(column.name()) + " " + column.typeText() + (column.nullable() ? "" : " NOT NULL");
+    }
+
+    /** The statement for one step. A {@link Step.Retype} is only ever run on a table that is empty. */
+    default String alterTable(Connection connection, TableName table, Step step) throws SQLException {
+        String action;
+        if (step instanceof Step.Add add) {
+            action = "ADD COLUMN " + definition(add.column());
+        } else if (step instanceof Step.Drop drop) {
+            action = "DROP COLUMN " + quote(drop.column().name());
+        } else if (step instanceof Step.Rename rename) {
+            action = "RENAME COLUMN " + quote(rename.column().name()) + " TO " + quote(rename.newName());
+        } else if (step instanceof Step.Widen widen) {
+            action = setType(widen.to());
+        } else if (step instanceof Step.Retype retype) {
+            action = setType(retype.to()) + " USING NULL";
+        } else if (step instanceof Step.SetNullable nullable) {
+            Column column = nullable.column();
+            action = "ALTER COLUMN " + quote(column.name()) + (column.nullable() ? " DROP" : " SET") + " NOT NULL";
+        } else if (step instanceof Step.SetKey key) {
+            action = "ADD PRIMARY KEY (" + names(key.columns()) + ")";
+        } else {
+            action =
+                    "DROP CONSTRAINT " + quote(Sql.primaryKey(connection, table).name());
+        }
+        return "ALTER TABLE " + quote(table) + " " + action;
+    }
+
+    private String setType(Column column) {
+        return "ALTER COLUMN " + quote(column.name()) + " SET DATA TYPE " + column.typeText();
+    }
+
+    // Rows
+
+    /** Runs a query whose result has these columns, and streams its rows. */
+    Rows query(Connection connection, List<Column> columns, String select) throws SQLException;
+
+    /** A writer into these columns of a table. It lasts until its connection rolls back or the table is altered. */
+    TableWriter writer(Connection connection, TableSchema table) throws SQLException;
+}

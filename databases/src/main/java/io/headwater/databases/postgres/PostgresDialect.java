@@ -1,0 +1,135 @@
+package io.headwater.databases.postgres;
+
+import io.headwater.databases.Address;
+import io.headwater.databases.Dialect;
+import io.headwater.databases.Rows;
+import io.headwater.databases.Sql;
+import io.headwater.databases.TableWriter;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+
+/** PostgreSQL. */
+public final class PostgresDialect implements Dialect {
+    @Override
+    public String engine() {
+        return PostgresCatalog.ENGINE;
+    }
+
+    @Override
+    public String urlPrefix() {
+        return "jdbc:postgresql:";
+    }
+
+    @Override
+    public Address address(String url) {
+        // A login before the host would pass for part of its name, and so would one after a semicolon for the
+        // database's.
+        Properties parts = url.replaceFirst("\\?.*", "").matches("[^@;&=]*") ? Driver.parseURL(url, null) : null;
+        if (parts == null || parts.getProperty("PGDBNAME", "").isEmpty()) {
+            throw new HeadwaterException(
+                    "expected jdbc:postgresql://host:port/database, with user and password beside it.");
+        }
+        return new Address(
+                "postgres",
+                parts.getProperty("PGHOST").split(",", -1)[0],
+                Integer.parseInt(parts.getProperty("PGPORT").split(",", -1)[0]),
+                parts.getProperty("PGDBNAME"));
+    }
+
+    @Override
+    public Connection connect(String url, Properties properties) throws SQLException {
+        properties.putAll(Map.of(
+                "ApplicationName", "headwater",
+                "assumeMinServerVersion", "12",
+                "tcpKeepAlive", "true",
+                "loginTimeout", "15",
+                // The detail of an error quotes the row.
+                "logServerErrorDetail", "false"));
+        Connection connection = Objects.requireNonNull(new Driver().connect(url, properties));
+        if (!properties.containsKey("replication")) {
+            // With row security on, a policy would hide rows in silence; off, it is an error.
+            Sql.execute(connection, "SET jit = off; SET row_security = off; SET statement_timeout = 0");
+        }
+        return connection;
+    }
+
+    @Override
+    public String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public int maxNameBytes() {
+        return 63;
+    }
+
+    @Override
+    public @Nullable ColumnType logicalType(String nativeType) {
+        return PostgresTypes.logical(nativeType);
+    }
+
+    @Override
+    public @Nullable String nativeType(ColumnType type) {
+        return PostgresTypes.nativeType(type);
+    }
+
+    @Override
+    public String literal(Column column, Object value) {
+        return Literals.typed(column, Literals.text(column, value));
+    }
+
+    @Override
+    public List<TableName> tables(Connection connection) throws SQLException {
+        return Sql.list(
+                connection,
+                "SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE "
+                        + PostgresCatalog.USER_TABLES,
+                row -> new TableName(row.getString(1), row.getString(2)));
+    }
+
+    @Override
+    public TableSchema describe(Connection connection, TableName table) throws SQLException {
+        return PostgresCatalog.describe(connection, table);
+    }
+
+    @Override
+    public Map<String, String> layout(Connection connection, TableName table) throws SQLException {
+        Map<String, String> layout = new LinkedHashMap<>();
+        Sql.list(
+                        connection,
+                        "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute"
+                                + " WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
+                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        quote(table))
+                .forEach(column -> layout.put(column.getKey(), column.getValue()));
+        return layout;
+    }
+
+    @Override
+    public boolean transactionalDdl() {
+        return true;
+    }
+
+    @Override
+    public Rows query(Connection connection, List<Column> columns, String select) throws SQLException {
+        return new CopyRows(connection, columns, select);
+    }
+
+    @Override
+    public TableWriter writer(Connection connection, TableSchema table) {
+        return new CopyWriter(this, connection, table);
+    }
+}

@@ -1,0 +1,65 @@
+package io.headwater.app;
+
+import io.headwater.app.pipeline.BadFileException;
+import io.headwater.app.run.CheckCommand;
+import io.headwater.app.run.RunCommand;
+import io.headwater.runtime.Faults;
+import java.util.Locale;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code headwater} command. */
+@Command(
+        name = "headwater",
+        description = "Moves database changes through Kafka into other databases, and maps their lineage.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:done", "1:failed, or differences found", "2:bad usage or a bad file"},
+        subcommands = {
+            RunCommand.class,
+            CheckCommand.class,
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // Kafka's broker folds the case of its settings by the default locale, and fails to start under a Turkish one.
+        Locale.setDefault(Locale.ROOT);
+        System.exit(commandLine().execute(arguments));
+    }
+
+    /** The command, ready to be executed. */
+    public static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler(Main::explain);
+    }
+
+    private static int explain(Exception failure, CommandLine command, ParseResult parsed) {
+        if (failure instanceof BadFileException) {
+            command.getErr().println(failure.getMessage());
+            return ExitCode.USAGE;
+        }
+        if (Faults.foreseen(failure)) {
+            command.getErr().println(Faults.describe(failure));
+        } else {
+            failure.printStackTrace(command.getErr());
+        }
+        return ExitCode.SOFTWARE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"headwater " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

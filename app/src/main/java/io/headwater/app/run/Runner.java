@@ -1,0 +1,145 @@
+package io.headwater.app.run;
+
+import io.headwater.app.pipeline.Pipeline;
+import io.headwater.app.server.Server;
+import io.headwater.app.server.ServerSettings;
+import io.headwater.broker.EmbeddedBroker;
+import io.headwater.runtime.Cluster;
+import io.headwater.runtime.Faults;
+import io.headwater.runtime.Service;
+import io.headwater.runtime.Supervisor;
+import io.headwater.schematypes.HeadwaterException;
+import java.io.IOException;
+import java.net.BindException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A pipeline that runs in this process: its broker if that is embedded, its server and its services. */
+public final class Runner implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+    /** Closed from the last opened to the first. */
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+    private final Map<Service, Supervisor> services = new LinkedHashMap<>();
+    private @Nullable Server server;
+
+    /**
+     * Starts the pipeline. Whatever happens, the caller closes the runner.
+     *
+     * @param wanted given each service's name, and {@code server}
+     * @param patience how long a service tries again after passing faults; null for ever
+     */
+    public synchronized void start(Pipeline pipeline, Predicate<String> wanted, @Nullable Duration patience) {
+        Map<String, String> kafka = pipeline.kafka() instanceof Pipeline.External external
+                ? external.settings()
+                : startBroker((Pipeline.Embedded) pipeline.kafka());
+        Cluster cluster = keep(Clusters.connect(pipeline, kafka));
+        ServerSettings settings = pipeline.server();
+        if (settings != null && wanted.test("server")) {
+            server = keep(new Server(settings, cluster));
+        }
+        for (Service service : pipeline.services()) {
+            if (wanted.test(service.name())) {
+                services.put(service, keep(new Supervisor(cluster, pipeline.name(), service, patience)));
+            }
+        }
+    }
+
+    /** The UI's address, if this process serves it. */
+    public Optional<String> url() {
+        return Optional.ofNullable(server).map(Server::url);
+    }
+
+    /** Waits until all that is in the sources now has passed through, stage by stage; false if a service failed. */
+    public boolean catchUp() {
+        CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+        services.values().forEach(service -> service.ended().whenComplete((done, failure) -> outcome.complete(false)));
+        CompletableFuture<Void> stages = CompletableFuture.completedFuture(null);
+        for (List<Supervisor> stage : stages()) {
+            stages = stages.thenCompose(before -> CompletableFuture.allOf(
+                    stage.stream().map(Supervisor::catchUp).toArray(CompletableFuture[]::new)));
+        }
+        var unused = stages.whenComplete((done, failure) -> outcome.complete(failure == null));
+        return outcome.join();
+    }
+
+    /**
+     * Waits for as long as running is of use: until a service cannot reach what it needs to start, or until all have
+     * failed and there is no server to say so.
+     */
+    public void awaitFailure() {
+        CompletableFuture<Void> over = new CompletableFuture<>();
+        List<CompletableFuture<Void>> ends = new ArrayList<>();
+        for (Supervisor service : services.values()) {
+            ends.add(service.ended().exceptionally(failure -> {
+                if (Faults.unreachable(failure)) {
+                    over.complete(null);
+                }
+                return null;
+            }));
+        }
+        if (server == null) {
+            var unused = CompletableFuture.allOf(ends.toArray(CompletableFuture[]::new))
+                    .thenRun(() -> over.complete(null));
+        }
+        over.join();
+    }
+
+    @Override
+    public synchronized void close() {
+        services.values().forEach(Supervisor::stop);
+        while (!opened.isEmpty()) {
+            try {
+                opened.pop().close();
+            } catch (Exception e) {
+                LOG.warn("While stopping: {}", Faults.describe(e));
+            }
+        }
+    }
+
+    /** Producers catch up together, and so do loaders; a rule service may read what the one before it writes. */
+    private List<List<Supervisor>> stages() {
+        Map<String, List<Supervisor>> stages = new LinkedHashMap<>();
+        services.forEach((service, supervisor) -> stages.computeIfAbsent(
+                        service.kind() + (service.kind().equals("rules") ? service.name() : ""),
+                        stage -> new ArrayList<>())
+                .add(supervisor));
+        return List.copyOf(stages.values());
+    }
+
+    private Map<String, String> startBroker(Pipeline.Embedded settings) {
+        try {
+            EmbeddedBroker broker = keep(EmbeddedBroker.start(settings.directory(), settings.port(), Map.of()));
+            LOG.info("Kafka listens on {}, with its data in {}.", broker.bootstrapServers(), settings.directory());
+            return Map.of("bootstrap.servers", broker.bootstrapServers());
+        } catch (BindException e) {
+            throw new HeadwaterException(
+                    "Cannot start the embedded Kafka: port " + settings.port() + " is taken. Set embedded-kafka: {port:"
+                            + " ...}, or use the broker that runs there with kafka: {bootstrap.servers: ...}.",
+                    e);
+        } catch (IOException | KafkaException e) {
+            throw new HeadwaterException(
+                    "Cannot start the embedded Kafka in " + settings.directory() + ": " + Faults.describe(e)
+                            + " Set embedded-kafka: {data-dir: ...} to a folder that only it writes to.",
+                    e);
+        }
+    }
+
+    private <T extends AutoCloseable> T keep(T resource) {
+        opened.push(resource);
+        return resource;
+    }
+}

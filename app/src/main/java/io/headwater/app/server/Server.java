@@ -1,0 +1,50 @@
+package io.headwater.app.server;
+
+import io.headwater.runtime.Cluster;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.wire.TopicRegistry;
+import io.javalin.Javalin;
+import io.javalin.util.JavalinBindException;
+import java.util.Map;
+
+/** The one HTTP server of a process: UI, REST API and schema registry. */
+public final class Server implements AutoCloseable {
+    private final ServerSettings settings;
+    private final Javalin javalin;
+
+    /** Starts listening. */
+    public Server(ServerSettings settings, Cluster cluster) {
+        this.settings = settings;
+        this.javalin = Javalin.create(config -> {
+            config.startup.showJavalinBanner = false;
+            config.startup.showOldJavalinVersionWarning = false;
+            config.startup.startupWatcherEnabled = false;
+            Pages.register(config);
+            config.routes.before(new Access(settings.tokens()));
+            config.routes.get("/health", request -> request.json(Map.of("status", "ready")));
+            if (cluster.registry() instanceof TopicRegistry registry) {
+                new RegistryRoutes(registry).register(config.routes);
+            }
+        });
+        try {
+            javalin.start(settings.host(), settings.port());
+        } catch (JavalinBindException e) {
+            close();
+            throw new HeadwaterException(
+                    "Cannot listen on " + settings.host() + ":" + settings.port()
+                            + ": the port is taken, or the address" + " is not this machine's. Choose another.",
+                    e);
+        }
+    }
+
+    /** Where a browser on this machine finds the UI. */
+    public String url() {
+        String host = settings.host().matches("127\\.0\\.0\\.1|0\\.0\\.0\\.0|::") ? "localhost" : settings.host();
+        return "http://" + (host.matches("[^\\[].*:.*") ? "[" + host + "]" : host) + ":" + javalin.port();
+    }
+
+    @Override
+    public void close() {
+        javalin.stop();
+    }
+}

@@ -20,6 +20,7 @@
     <module>testing</module>
     <module>wire</module>
     <module>metadata</module>
+    <module>examples/kafka-app</module>
     <module>runtime</module>
     <module>databases</module>
     <module>producers</module>

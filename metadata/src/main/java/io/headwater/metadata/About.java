@@ -7,6 +7,14 @@ import org.jspecify.annotations.Nullable;
 record About(@Nullable String description, List<String> owners, List<String> tags) {
     static final About NOTHING = new About(null, List.of(), List.of());
 
+    /** This, with {@code other} filling in what is not said. */
+    About or(About other) {
+        return new About(
+                description == null ? other.description : description,
+                owners.isEmpty() ? other.owners : owners,
+                tags.isEmpty() ? other.tags : tags);
+    }
+
     About withDescription(String description) {
         return new About(description, owners, tags);
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A producer for the two topics, which exist once it is open. */
 final class Connection implements AutoCloseable {
-    static final String HOST_SETTING = "headwater.host";
+    private static final String HOST_SETTING = "headwater.host";
 
     private static final List<String> HOW_TO_CONNECT =
             List.of("bootstrap.", "security.", "ssl.", "sasl.", "client.dns.lookup", "config.providers");
@@ -33,9 +33,8 @@ final class Connection implements AutoCloseable {
         this.origin = origin;
     }
 
-    static Connection open(Map<String, Object> given, String kafkaNamespace)
-            throws ExecutionException, InterruptedException {
-        Map<String, Object> settings = howToConnect(given);
+    static Connection open(AppSettings given) throws ExecutionException, InterruptedException {
+        Map<String, Object> settings = howToConnect(given.values());
         Map<String, Object> adminSettings = new HashMap<>(settings);
         adminSettings.put("default.api.timeout.ms", TIMEOUT_MILLIS);
         Admin admin = Admin.create(adminSettings);
@@ -46,7 +45,7 @@ final class Connection implements AutoCloseable {
         } finally {
             admin.close(Duration.ZERO);
         }
-        Origin origin = new Origin(host(given), kafkaNamespace, clusterId);
+        Origin origin = new Origin(host(given), given.topic("").namespace(), clusterId);
         settings.put("compression.type", "lz4");
         settings.put("max.request.size", MetadataTopics.MAX_EVENT_BYTES);
         settings.put("max.block.ms", TIMEOUT_MILLIS);
@@ -55,6 +54,15 @@ final class Connection implements AutoCloseable {
         settings.put("max.in.flight.requests.per.connection", 1);
         return new Connection(
                 new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()), origin);
+    }
+
+    /** The settings that two clients must have in common to share a connection. */
+    static Map<String, Object> identity(AppSettings settings) {
+        Map<String, Object> identity = new HashMap<>(settings.values());
+        identity.keySet()
+                .removeIf(key ->
+                        !key.equals(HOST_SETTING) && HOW_TO_CONNECT.stream().noneMatch(key::startsWith));
+        return identity;
     }
 
     Origin origin() {
@@ -90,10 +98,10 @@ final class Connection implements AutoCloseable {
         return settings;
     }
 
-    private static String host(Map<String, Object> settings) {
-        Object named = settings.get(HOST_SETTING);
+    private static String host(AppSettings settings) {
+        String named = settings.text(HOST_SETTING);
         if (named != null) {
-            return named.toString();
+            return named;
         }
         try {
             return InetAddress.getLocalHost().getHostName();

@@ -56,7 +56,8 @@ final class EventLog {
             addIfChanged(flow, events);
         }
         declaration.statements().forEach(statement -> events.add(ddl(statement, declaration)));
-        boolean described = !declaration.about().equals(About.NOTHING) && !published.isEmpty();
+        boolean described = !published.isEmpty()
+                && (declaration.topology() != null || !declaration.about().equals(About.NOTHING));
         if (declaration.serviceFlows() != null || withdrawn || described) {
             ObjectNode list = list(declaration);
             String hash = hash(list);
@@ -100,9 +101,15 @@ final class EventLog {
             SortedSet<String> all = new TreeSet<>(declaration.serviceFlows());
             all.addAll(declaration.flows().keySet());
             all.forEach(facet.putArray("all")::add);
+            if (declaration.observed()) {
+                facet.put("observed", true);
+            }
         }
         ObjectNode job = (ObjectNode) event.get("job");
         Facets.about(job, "Job", declaration.about(), List.of());
+        if (declaration.topology() != null) {
+            Facets.custom(job, "topology").setAll(Json.MAPPER.<ObjectNode>valueToTree(declaration.topology()));
+        }
         pairs(job, declaration.flows().values());
         nameDatasets(event, declaration.flows().values());
         return event;

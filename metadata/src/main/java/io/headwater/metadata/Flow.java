@@ -51,6 +51,10 @@ public record Flow(
         return new Flow(id, inputs, output, List.of(), Certainty.INFERRED, Map.of());
     }
 
+    public Flow withCertainty(Certainty certainty) {
+        return new Flow(id, inputs, output, edges, certainty, properties);
+    }
+
     public Flow withProperty(String key, String value) {
         Map<String, String> more = new HashMap<>(properties);
         more.put(key, value);

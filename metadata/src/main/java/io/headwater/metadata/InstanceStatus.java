@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows rows handled since the instance started
  * @param rowsPerSecond the rate since the heartbeat before
  * @param counters counts since the instance started, by name
+ * @param groups the consumer groups that the instance reads in
  */
 public record InstanceStatus(
         int formatVersion,
@@ -32,7 +33,8 @@ public record InstanceStatus(
         @Nullable Long lagRows,
         @Nullable Long lagMillis,
         List<Snapshot> snapshots,
-        Map<String, Long> counters) {
+        Map<String, Long> counters,
+        List<String> groups) {
 
     private static final int MISSED_HEARTBEATS = 4;
 
@@ -50,6 +52,7 @@ public record InstanceStatus(
         Objects.requireNonNull(state, "state is missing");
         Objects.requireNonNull(snapshots, "snapshots is missing");
         Objects.requireNonNull(counters, "counters is missing");
+        groups = Objects.requireNonNullElse(groups, List.of());
     }
 
     /**

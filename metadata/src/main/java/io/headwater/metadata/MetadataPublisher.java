@@ -1,14 +1,11 @@
 package io.headwater.metadata;
 
 import java.time.Duration;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,8 +34,7 @@ public final class MetadataPublisher implements AutoCloseable {
 
     private record Service(ServiceReport report, Outbox outbox) {}
 
-    private final Map<String, Object> settings;
-    private final String bootstrapServers;
+    private final AppSettings settings;
     private final List<Service> services = new CopyOnWriteArrayList<>();
     private final Thread thread = new Thread(this::run, "headwater-metadata");
     private @Nullable Connection connection;
@@ -58,11 +54,7 @@ public final class MetadataPublisher implements AutoCloseable {
      *     headwater.host} replaces the machine's own name
      */
     public MetadataPublisher(Map<String, ?> kafkaSettings) {
-        settings = new HashMap<>(kafkaSettings);
-        Object servers = settings.get("bootstrap.servers");
-        bootstrapServers = servers instanceof Collection<?> list
-                ? list.stream().map(String::valueOf).collect(Collectors.joining(","))
-                : String.valueOf(servers);
+        settings = new AppSettings(kafkaSettings);
         thread.setDaemon(true);
     }
 
@@ -86,7 +78,7 @@ public final class MetadataPublisher implements AutoCloseable {
 
     /** A topic of the cluster that this publisher writes to. The cluster's id is added when it is published. */
     public Dataset topic(String name) {
-        return Dataset.topic(bootstrapServers, null, name);
+        return settings.topic(name);
     }
 
     /**
@@ -185,9 +177,9 @@ public final class MetadataPublisher implements AutoCloseable {
 
     private void publish(boolean heartbeatDue) throws ExecutionException, InterruptedException {
         if (connection == null) {
-            connection = Connection.open(settings, topic("").namespace());
+            connection = Connection.open(settings);
         }
-        for (Service service : services) {
+        for (Service service : List.copyOf(services)) {
             if (service.outbox().send(connection, heartbeatDue)) {
                 services.remove(service);
             }

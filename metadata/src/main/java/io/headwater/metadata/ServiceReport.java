@@ -29,6 +29,7 @@ public final class ServiceReport implements AutoCloseable {
     private final SortedMap<String, Flow> flows = new TreeMap<>();
     private final List<Declaration.Statement> statements = new ArrayList<>();
     private final SortedMap<String, InstanceStatus.Snapshot> snapshots = new TreeMap<>();
+    private final SortedSet<String> groups = new TreeSet<>();
     private @Nullable SortedSet<String> serviceFlows;
     private About about = About.NOTHING;
     private @Nullable Instant changedAt;
@@ -37,6 +38,8 @@ public final class ServiceReport implements AutoCloseable {
     private @Nullable String error;
     private @Nullable Long lagRows;
     private @Nullable Long lagMillis;
+    private boolean observed;
+    private @Nullable TopologyFacet topology;
     private boolean retired;
     private boolean closed;
 
@@ -108,6 +111,11 @@ public final class ServiceReport implements AutoCloseable {
         this.version = version;
     }
 
+    /** Names a consumer group of this service, so that the group is not shown as a service of its own. */
+    public synchronized void consumerGroup(String groupId) {
+        groups.add(groupId);
+    }
+
     /** Sets the state, which begins as {@code STARTING}. */
     public synchronized void state(ServiceState state) {
         if (this.state != state && !closed) {
@@ -165,13 +173,32 @@ public final class ServiceReport implements AutoCloseable {
         onChange.run();
     }
 
+    /** Replaces all that is declared, in one step. */
+    synchronized void replace(
+            Collection<Flow> all, About about, @Nullable TopologyFacet topology, boolean observed, boolean complete) {
+        flows.clear();
+        all.forEach(flow -> flows.put(flow.id(), flow));
+        this.about = about;
+        this.topology = topology;
+        this.observed = observed;
+        serviceFlows = complete ? new TreeSet<>() : null;
+        changed();
+    }
+
     /** What has been declared, if anything was since the last call. */
     synchronized @Nullable Declaration takeDeclaration() {
         if (changedAt == null) {
             return null;
         }
-        Declaration declaration =
-                new Declaration(changedAt, new TreeMap<>(flows), serviceFlows, about, List.copyOf(statements), retired);
+        Declaration declaration = new Declaration(
+                changedAt,
+                new TreeMap<>(flows),
+                serviceFlows,
+                about,
+                observed,
+                topology,
+                List.copyOf(statements),
+                retired);
         statements.clear();
         changedAt = null;
         return declaration;
@@ -200,7 +227,8 @@ public final class ServiceReport implements AutoCloseable {
                 lagRows,
                 lagMillis,
                 List.copyOf(snapshots.values()),
-                counts);
+                counts,
+                List.copyOf(groups));
     }
 
     private void changed() {

@@ -4,7 +4,7 @@ info:
   version: "1"
   description: >-
     Lineage of Kafka pipelines. Times are RFC 3339 in UTC. A property that is not required is left out when it is
-    unknown or empty, and is never null. Errors are RFC 9457 problem documents; every route answers 503 until the
+    unknown or empty, and is never null. Errors are RFC 9457 problem documents; every question gets a 503 until the
     server has read the metadata topic.
 servers: [{url: /api/v1}]
 
@@ -20,11 +20,11 @@ paths:
     get:
       operationId: search
       summary: Finds nodes by name, column, host, owner or tag, in any letter case
-      description: An exact name comes first. An empty query lists nodes by name.
+      description: An exact name comes first. An empty query matches every name.
       parameters:
         - {name: q, in: query, schema: {type: string, maxLength: 1000}}
         - {name: kind, in: query, schema: {$ref: "#/components/schemas/Kind"}}
-        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 20}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 20}}
       responses:
         "200": {description: The best matches, content: {application/json: {schema: {$ref: "#/components/schemas/SearchResults"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -56,6 +56,9 @@ paths:
         - {name: depth, in: query, description: "Services passed. Without it, any depth", schema: {type: integer, minimum: 0}}
         - {name: limit, in: query, description: Most nodes in the reply, schema: {type: integer, minimum: 1, maximum: 200000, default: 500}}
         - {name: column, in: query, description: Follow this column of a dataset only, schema: {type: string}}
+        - {name: fanout, in: query, description: Most neighbours taken from any one node. A column's walk ignores it, schema: {type: integer, minimum: 1}}
+        - {name: filters, in: query, description: "With `column`, also follow columns that only decide which rows pass", schema: {type: boolean, default: false}}
+        - {name: columns, in: query, description: Include all column edges between the nodes, schema: {type: boolean, default: false}}
         - {name: via, in: query, description: "From a service, the id of the dataset by which it was reached", schema: {type: string}}
         - {name: internal, in: query, description: Include the repartition and changelog topics of Streams apps, schema: {type: boolean, default: false}}
         - {$ref: "#/components/parameters/at"}
@@ -115,7 +118,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
       operationId: series
-      summary: A service's rate and lag over the last 30 minutes, oldest first
+      summary: A service's rate and lag at its last 120 heartbeats, oldest first
       responses:
         "200": {description: The points, content: {application/json: {schema: {$ref: "#/components/schemas/Series"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -132,6 +135,8 @@ paths:
     get:
       operationId: landscape
       summary: Hosts, what runs on each, and the databases and clusters that they use
+      parameters:
+        - {name: limit, in: query, description: "Most instances, and most systems", schema: {type: integer, minimum: 1, maximum: 200000, default: 2000}}
       responses:
         "200": {description: The landscape, content: {application/json: {schema: {$ref: "#/components/schemas/Landscape"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -182,6 +187,8 @@ components:
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Graph:
       description: Nodes and edges. The format `openlineage` gives one event a line
+      headers:
+        Headwater-Truncated: {description: "As `truncated`, for every format", schema: {type: boolean}}
       content:
         application/json: {schema: {$ref: "#/components/schemas/Graph"}}
         application/x-ndjson: {schema: {type: string}}
@@ -209,7 +216,7 @@ components:
       description: >-
         `down`: its heartbeats ceased. `stopped`: it said goodbye. `completed`: its newest run ended well.
         `unknown`: it sends neither heartbeats nor run states
-      enum: [starting, snapshotting, running, paused, failed, down, stopped, completed, unknown]
+      enum: [starting, snapshotting, running, standby, paused, failed, down, stopped, completed, unknown]
     Change: {enum: [added, removed]}
 
     Node:
@@ -220,8 +227,8 @@ components:
         kind: {$ref: "#/components/schemas/Kind"}
         namespace: {type: string}
         name: {type: string}
-        engine: {type: string, description: "Lower case. A dataset's scheme (postgres, mysql, oracle, h2, kafka, s3) or a service's integration (headwater, kafka, airflow, spark)"}
-        role: {type: string, description: "A service's kind, in lower case with hyphens: producer, rules, loader, feed, streams, connect, client, consumer-group, or its OpenLineage job type"}
+        engine: {type: string, description: "Lower case. A dataset's scheme (postgres, mysql, oracle, h2, kafka, s3) or a service's integration (headwater, kafka, debezium, airflow, spark)"}
+        role: {type: string, description: "A service's kind, in lower case with hyphens: producer, rules, loader, feed, streams, connector, client, consumer-group, or its OpenLineage job type"}
         observed: {type: boolean, description: Known only from the cluster's own metadata}
         internal: {type: boolean, description: A repartition or changelog topic}
         columnCount: {type: integer}
@@ -248,6 +255,7 @@ components:
             pipeline: {type: string}
             lastError: {$ref: "#/components/schemas/Error"}
             rules: {type: array, items: {$ref: "#/components/schemas/RuleCounter"}}
+            counters: {type: object, description: Counts since its instances started, additionalProperties: {type: integer}}
             sql: {type: string}
             topology: {$ref: "#/components/schemas/Topology"}
     Column:
@@ -325,7 +333,7 @@ components:
         nodes: {type: array, description: A walk's start comes first, items: {$ref: "#/components/schemas/GraphNode"}}
         edges: {type: array, items: {$ref: "#/components/schemas/Edge"}}
         columnEdges: {type: array, items: {$ref: "#/components/schemas/ColumnEdge"}}
-        truncated: {type: boolean, description: "`limit` left nodes out"}
+        truncated: {type: boolean, description: "`limit` or `fanout` left nodes out"}
     GraphNode:
       allOf:
         - {$ref: "#/components/schemas/Node"}
@@ -336,7 +344,7 @@ components:
             change: {$ref: "#/components/schemas/Change"}
     Edge:
       type: object
-      description: From a dataset to a service, or from a service to a dataset
+      description: From a dataset to a service, or from a service to a dataset. It has its service's figures if it is the only edge on that side
       required: [from, to]
       properties:
         from: {type: string}
@@ -398,7 +406,7 @@ components:
       type: object
       required: [change, column]
       properties:
-        change: {enum: [added, removed, renamed, retyped, nullability, key]}
+        change: {enum: [added, removed, retyped, nullability, key]}
         column: {type: string}
         before: {type: string}
         after: {type: string}
@@ -468,8 +476,9 @@ components:
 
     Landscape:
       type: object
-      required: [hosts, systems]
+      required: [hosts, systems, truncated]
       properties:
+        truncated: {type: boolean}
         hosts:
           type: array
           items:
@@ -495,7 +504,7 @@ components:
             type: object
             required: [namespace, kind, datasets]
             properties:
-              namespace: {type: string}
+              namespace: {type: string, description: "Unique here: where two share one, each has its machine after it"}
               kind: {enum: [database, cluster, other]}
               engine: {type: string}
               host: {type: string}

@@ -1,0 +1,31 @@
+package io.headwater.lineage.graph;
+
+import io.headwater.metadata.InstanceStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rate and lag at one time, as far as they are known. */
+public record Figures(
+        long timeMillis,
+        @Nullable Double rate,
+        @Nullable Long lagRecords,
+        @Nullable Long lagMillis) {
+    public static final Figures NONE = new Figures(0, null, null, null);
+
+    /** Instances share the work, so their rates and records add up, and the slowest sets the delay. */
+    static Figures sum(long timeMillis, List<InstanceStatus> statuses) {
+        Double rate = null;
+        Long records = null;
+        Long millis = null;
+        for (InstanceStatus status : statuses) {
+            rate = status.rowsPerSecond() + (rate == null ? 0 : rate);
+            if (status.lagRows() != null) {
+                records = status.lagRows() + (records == null ? 0 : records);
+            }
+            if (status.lagMillis() != null) {
+                millis = Math.max(status.lagMillis(), millis == null ? 0 : millis);
+            }
+        }
+        return new Figures(timeMillis, rate, records, millis);
+    }
+}

@@ -1,0 +1,131 @@
+package io.headwater.lineage.graph;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Every word of one sort that a node was ever known by. The words lie end to end in one buffer, so finding a part of
+ * any of them is one pass over a few megabytes. It only grows; a caller checks that a word still applies.
+ */
+public final class Terms {
+    private static final char END = '\n';
+
+    public enum Sort {
+        NAME,
+        COLUMN,
+        HOST,
+        OWNER,
+        TAG
+    }
+
+    /** How well a word fits a query, best first. */
+    public enum Fit {
+        WHOLE,
+        /** All that follows a dot or a slash, as a table's name does its schema. */
+        LAST_PART,
+        START,
+        WORD_START,
+        INSIDE
+    }
+
+    /** A word in lower case. */
+    public static final class Term {
+        private final String text;
+        private final List<Vertex> vertices = new ArrayList<>(1);
+
+        private Term(String text) {
+            this.text = text;
+        }
+
+        public String text() {
+            return text;
+        }
+
+        public void forEachNode(Consumer<Node> action) {
+            vertices.forEach(vertex -> action.accept(vertex.node()));
+        }
+    }
+
+    public record Match(Sort sort, Term term, Fit fit, int length) {
+        public static final Comparator<Match> BEST_FIRST = (one, other) -> {
+            if (one.fit != other.fit) {
+                return one.fit.compareTo(other.fit);
+            }
+            return one.length != other.length ? one.length - other.length : one.term.text.compareTo(other.term.text);
+        };
+    }
+
+    private final Sort sort;
+    private final Map<String, Term> byText = new HashMap<>();
+    private final List<Term> terms = new ArrayList<>();
+    private final StringBuilder buffer = new StringBuilder();
+    /** Where each term starts, and after the last, where the next would. */
+    private int[] starts = new int[16];
+
+    Terms(Sort sort) {
+        this.sort = sort;
+    }
+
+    public static String fold(String text) {
+        return text.toLowerCase(Locale.ROOT).replace(END, ' ');
+    }
+
+    void add(String word, Vertex vertex) {
+        Term term = byText.computeIfAbsent(fold(word), this::append);
+        if (term.vertices.isEmpty()
+                || !term.vertices.get(term.vertices.size() - 1).equals(vertex)) {
+            term.vertices.add(vertex);
+        }
+    }
+
+    public boolean isEmpty() {
+        return terms.isEmpty();
+    }
+
+    /** Gives every term that contains the folded query. */
+    public void match(String query, Consumer<Match> matches) {
+        int index = 0;
+        for (int at = buffer.indexOf(query);
+                at >= 0 && at < buffer.length();
+                at = buffer.indexOf(query, starts[++index])) {
+            while (starts[index + 1] <= at) {
+                index++;
+            }
+            int start = starts[index];
+            int end = starts[index + 1] - 1;
+            matches.accept(new Match(sort, terms.get(index), fit(query, start, at, end), end - start));
+        }
+    }
+
+    private Fit fit(String query, int start, int at, int end) {
+        int last = end - query.length();
+        if (last == start) {
+            return Fit.WHOLE;
+        }
+        char separator = buffer.charAt(last - 1);
+        if ((separator == '.' || separator == '/') && query.contentEquals(buffer.subSequence(last, end))) {
+            return Fit.LAST_PART;
+        }
+        if (at == start) {
+            return Fit.START;
+        }
+        return Character.isLetterOrDigit(buffer.charAt(at - 1)) ? Fit.INSIDE : Fit.WORD_START;
+    }
+
+    private Term append(String text) {
+        Term term = new Term(text);
+        terms.add(term);
+        buffer.append(text).append(END);
+        if (terms.size() == starts.length) {
+            starts = Arrays.copyOf(starts, 2 * starts.length);
+        }
+        starts[terms.size()] = buffer.length();
+        return term;
+    }
+}

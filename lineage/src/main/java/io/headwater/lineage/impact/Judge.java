@@ -1,0 +1,128 @@
+package io.headwater.lineage.impact;
+
+import static io.headwater.lineage.impact.Verdict.ADAPTS;
+import static io.headwater.lineage.impact.Verdict.BREAKS;
+import static io.headwater.lineage.impact.Verdict.UNKNOWN;
+
+import io.headwater.lineage.event.Column;
+import io.headwater.lineage.event.Link;
+import io.headwater.lineage.graph.Route;
+import io.headwater.lineage.graph.View;
+import io.headwater.lineage.impact.Affected.Judgement;
+import io.headwater.lineage.walk.Hop;
+import io.headwater.metadata.Certainty;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.Evolution;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says what one service does when a column that it reads is dropped or changes its type. */
+final class Judge {
+    /** Headwater's own services, whose ways with a schema change are known. */
+    private static final Set<String> FOLLOWERS = Set.of("producer", "rules", "loader", "feed");
+
+    /** {@code passesOn} tells whether the same change then happens to the output's column. */
+    record Ruling(Judgement judgement, boolean passesOn) {}
+
+    private final View view;
+    private final Proposal proposal;
+
+    Judge(View view, Proposal proposal) {
+        this.view = view;
+        this.proposal = proposal;
+    }
+
+    Ruling rule(Hop hop, Route route) {
+        Link link = hop.link();
+        if (link.certainty() != Certainty.DECLARED) {
+            return ruling(UNKNOWN, "It may use " + link.fromColumn() + ", in code that cannot be seen into");
+        }
+        String role = Objects.requireNonNullElse(view.role(hop.service()), "");
+        Map<String, String> settings =
+                route.flow() == null ? Map.of() : route.flow().properties();
+        boolean follows = route.flow() != null && FOLLOWERS.contains(role);
+        Column column = view.facts(Objects.requireNonNull(hop.from())).column(link.fromColumn());
+        return proposal instanceof Proposal.Retype retype
+                ? retype(link, column, retype.type(), follows, role, settings)
+                : drop(link, column, follows, role, settings);
+    }
+
+    private static Ruling drop(
+            Link link, @Nullable Column column, boolean follows, String role, Map<String, String> settings) {
+        if (!follows || isNamed(link)) {
+            return ruling(BREAKS, use(link));
+        }
+        if (column != null && column.key() && !"append".equals(settings.get("mode"))) {
+            return ruling(BREAKS, "It tells rows apart by " + link.fromColumn());
+        }
+        if (!role.equals("loader")) {
+            return passing("It goes on without the column");
+        }
+        return "keep".equals(settings.get("on-drop-column"))
+                        || !"mirror".equals(settings.getOrDefault("mode", "mirror"))
+                ? ruling(ADAPTS, "It keeps the column in its target, and no longer fills it")
+                : passing("It drops the column from its target");
+    }
+
+    private static Ruling retype(
+            Link link,
+            @Nullable Column column,
+            String type,
+            boolean follows,
+            String role,
+            Map<String, String> settings) {
+        ColumnType before =
+                column == null ? null : SqlTypes.parse(Objects.requireNonNullElse(column.logicalType(), column.type()));
+        ColumnType after = SqlTypes.parse(type);
+        if (before == null || after == null) {
+            return follows && !isNamed(link) && !role.equals("loader")
+                    ? passing("It passes the new type on")
+                    : ruling(UNKNOWN, "Cannot compare " + type + " with the type of " + link.fromColumn());
+        }
+        if (before.equals(after)) {
+            return ruling(ADAPTS, "The type of " + link.fromColumn() + " stays the same");
+        }
+        if (!SqlTypes.sameFamily(before, after) && (!follows || isNamed(link))) {
+            return ruling(BREAKS, use(link) + " as " + before);
+        }
+        if (!follows) {
+            return ruling(UNKNOWN, use(link) + ", and may not take " + after);
+        }
+        if (isNamed(link)) {
+            return ruling(ADAPTS, use(link) + ", which takes " + after + " as well");
+        }
+        if (!role.equals("loader")) {
+            return passing("It passes the new type on");
+        }
+        if (Evolution.widens(before, after)) {
+            return passing("It widens the column in its target");
+        }
+        if ("mirror".equals(settings.getOrDefault("mode", "mirror"))) {
+            return passing("It changes the column's type in its target, and fills it from a new snapshot");
+        }
+        return Evolution.widens(after, before)
+                ? ruling(ADAPTS, "It keeps the wider type in its target")
+                : ruling(BREAKS, "Its target holds old rows as " + before + ", which " + after + " cannot hold");
+    }
+
+    /** Whether the service's own configuration names the column, rather than passing on whatever comes. */
+    private static boolean isNamed(Link link) {
+        return link.expression() != null || link.indirect() || link.masking();
+    }
+
+    private static String use(Link link) {
+        return link.expression() == null
+                ? "It reads " + link.fromColumn()
+                : "It uses " + link.fromColumn() + " in " + link.expression();
+    }
+
+    private static Ruling ruling(Verdict verdict, String reason) {
+        return new Ruling(new Judgement(verdict, reason), false);
+    }
+
+    private static Ruling passing(String reason) {
+        return new Ruling(new Judgement(ADAPTS, reason), true);
+    }
+}

@@ -1,0 +1,6 @@
+package io.headwater.lineage.walk;
+
+public enum Direction {
+    UPSTREAM,
+    DOWNSTREAM
+}

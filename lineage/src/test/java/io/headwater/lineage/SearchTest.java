@@ -1,0 +1,62 @@
+package io.headwater.lineage;
+
+import static io.headwater.lineage.Api.rows;
+import static io.headwater.lineage.TestEvent.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.headwater.lineage.fold.Intake;
+import org.junit.jupiter.api.Test;
+
+class SearchTest extends InMemory {
+    @Test
+    void ranksWholeNamesThenPartsThenOtherWords() {
+        api.post(run("job", 1)
+                .owner("Sales team")
+                .reads("wholesales", "orders(sales)", "old_sales_2", "sales_eu", "erp.public.sales", "SALES", "sales"));
+
+        assertThat(rows(api.search(" sales "), "name", "matchedOn"))
+                .containsExactly(
+                        "sales name",
+                        "SALES name",
+                        "erp.public.sales name",
+                        "sales_eu name",
+                        "old_sales_2 name",
+                        "orders column",
+                        "wholesales name",
+                        "job owner");
+    }
+
+    @Test
+    void forgetsAColumnThatWasDropped() {
+        api.post(run("job", 1).writes("t(Größe)"));
+        assertThat(rows(api.search("GRÖß"), "name", "matched")).containsExactly("t Größe");
+
+        api.post(run("job", 2).writes("t(size)"));
+        assertThat(api.search("größe")).isEmpty();
+    }
+
+    @Test
+    void findsOneKindBehindManyBetterMatchesOfAnother() {
+        for (int i = 0; i < 300; i++) {
+            estate.add(Intake.ofEvent(run("a rather long x", 1).of("r").reads("x" + i).json)
+                    .revision());
+        }
+
+        assertThat(rows(api.get("/search?q=x&kind=service&limit=1").get("results"), "name"))
+                .containsExactly("a rather long x");
+        assertThat(rows(api.get("/search?limit=2").get("results"), "name")).containsExactly("x0", "x1");
+    }
+
+    @Test
+    void theOverviewListsEachPipelineUpstreamFirst() {
+        api.post(
+                run("a-last", 1).reads("kafka://k y").writes("z"),
+                run("b-first", 1).reads("s3://b x").writes("kafka://k y"));
+
+        assertThat(api.get("/overview").get("counts").toString())
+                .isEqualTo("{\"services\":2,\"tables\":1,\"topics\":1,\"datasets\":1,\"hosts\":0}");
+        assertThat(rows(api.get("/overview").at("/pipelines/0/services"), "name"))
+                .containsExactly("b-first", "a-last");
+        assertThat(api.edges("/graph?pipeline=test")).hasSize(4);
+    }
+}

@@ -1,5 +1,8 @@
 package io.headwater.app;
 
+import io.headwater.app.ask.ImpactCommand;
+import io.headwater.app.ask.LineageCommand;
+import io.headwater.app.ask.StatusCommand;
 import io.headwater.app.pipeline.BadFileException;
 import io.headwater.app.run.CheckCommand;
 import io.headwater.app.run.RunCommand;
@@ -24,6 +27,9 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             RunCommand.class,
             CheckCommand.class,
+            StatusCommand.class,
+            LineageCommand.class,
+            ImpactCommand.class,
         })
 public final class Main {
     private Main() {}

@@ -1,27 +1,44 @@
 package io.headwater.app.server;
 
+import io.headwater.lineage.LineageService;
+import io.headwater.lineage.rest.Problems;
 import io.headwater.runtime.Cluster;
 import io.headwater.schematypes.HeadwaterException;
+import io.headwater.wire.SchemaRegistry;
 import io.headwater.wire.TopicRegistry;
 import io.javalin.Javalin;
 import io.javalin.util.JavalinBindException;
+import java.nio.file.Path;
 import java.util.Map;
 
 /** The one HTTP server of a process: UI, REST API and schema registry. */
 public final class Server implements AutoCloseable {
     private final ServerSettings settings;
+    private final LineageService lineage;
     private final Javalin javalin;
 
     /** Starts listening. */
     public Server(ServerSettings settings, Cluster cluster) {
         this.settings = settings;
+        this.lineage = new LineageService(
+                cluster.settings(Map.of(), Map.of()),
+                Path.of(System.getProperty("java.io.tmpdir"), "headwater-lineage"),
+                settings.aliases(),
+                topic ->
+                        cluster.registry().latest(SchemaRegistry.subject(topic)).orElse(null));
+        lineage.start();
         this.javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
             config.startup.startupWatcherEnabled = false;
             Pages.register(config);
             config.routes.before(new Access(settings.tokens()));
-            config.routes.get("/health", request -> request.json(Map.of("status", "ready")));
+            Problems.install(config);
+            lineage.addRoutes(config);
+            config.routes.get("/health", request -> {
+                lineage.requireReady();
+                request.json(Map.of("status", "ready"));
+            });
             if (cluster.registry() instanceof TopicRegistry registry) {
                 new RegistryRoutes(registry).register(config.routes);
             }
@@ -46,5 +63,6 @@ public final class Server implements AutoCloseable {
     @Override
     public void close() {
         javalin.stop();
+        lineage.close();
     }
 }

@@ -1,7 +1,7 @@
 import { Radar } from "lucide-react";
 import { Link } from "wouter";
 import type { ColumnEdge, Node } from "../api/types";
-import { columnName, effectOf } from "../lineage/draw";
+import { columnName, decidesRows, effectOf } from "../lineage/draw";
 import type { Scene } from "../lineage/scene";
 import { lookOf } from "../nodes/appearance";
 import { Badge } from "../nodes/Badge";
@@ -59,7 +59,9 @@ export function ColumnPath({ trace, nodes, onClose }: { trace: Trace; nodes: Nod
         </div>
       </section>
       <Section title="Path" aside={plural(steps.length, "step")}>
-        {steps.length === 0 && <p className="muted">{trace.problem ?? "No service reads or writes this column."}</p>}
+        {steps.length === 0 && (
+          <p className="muted">{trace.problem ?? "No column is known to feed it, or to be fed by it."}</p>
+        )}
         {trace.partial && (
           <p className="muted">The path is wider than what is drawn. “What it feeds” lists all of it.</p>
         )}
@@ -81,7 +83,7 @@ export function ColumnPath({ trace, nodes, onClose }: { trace: Trace; nodes: Nod
                     </p>
                     {edge.expression && <p className="block code">{edge.expression}</p>}
                   </div>
-                  {end(edge.to, edge.toColumn)}
+                  {end(edge.to, decidesRows(edge) ? "which rows" : edge.toColumn)}
                 </li>
               ))}
             </ol>

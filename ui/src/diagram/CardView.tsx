@@ -80,6 +80,15 @@ export const CardView = memo(function CardView({ data: { card } }: NodeProps<Car
           })}
         </div>
       )}
+      {card.figures && (
+        <p className="card-figures">
+          {card.figures.map(({ text, tone }) => (
+            <span key={text} data-tone={tone}>
+              {text}
+            </span>
+          ))}
+        </p>
+      )}
       {card.toggle && (
         <button
           type="button"

@@ -2,6 +2,8 @@ import { useReactFlow } from "@xyflow/react";
 import { Download, Minus, Plus, Scan } from "lucide-react";
 import { type RefObject, useLayoutEffect, useRef } from "react";
 import { following, framing, minZoom, readableZoom, revealing } from "./camera";
+import { type Card, headHeight } from "./drawing";
+import { boundsOf, type Layout } from "./layout";
 import { savePicture } from "./picture";
 import type { Placed } from "./useLayout";
 
@@ -16,6 +18,7 @@ interface Props {
   placed: Placed;
   name: string;
   container: RefObject<HTMLElement | null>;
+  /** The card whose click asked for the next layout. */
   touched: RefObject<string | undefined>;
 }
 
@@ -26,28 +29,48 @@ export function Controls({ placed, name, container, touched }: Props) {
   const { cards } = placed.drawing;
   const { boxes } = placed.layout;
 
-  function show(wanted: typeof cards, least: number) {
-    const size = container.current?.getBoundingClientRect();
+  const size = () => container.current?.getBoundingClientRect() ?? { width: 0, height: 0 };
+  const boxesOf = (wanted: Card[]) => wanted.flatMap((card) => boxes.get(card.id) ?? []);
+
+  function show(wanted: Card[], least: number) {
     const centre =
       wanted.find((card) => card.id === touched.current) ??
       wanted.find((card) => card.focus) ??
       wanted.find((card) => card.outline);
-    const framed = wanted.flatMap((card) => boxes.get(card.id) ?? []);
-    if (size && framed.length > 0) void flow.setViewport(framing(framed, centre && boxes.get(centre.id), size, least));
+    void flow.setViewport(framing(boxesOf(wanted), centre && boxes.get(centre.id), size(), least));
+  }
+
+  /** After a new layout, the card that was clicked stays where it was, unless what it brought in would be off screen. */
+  function follow(before: Layout) {
+    const anchors = [touched.current, cards.find((card) => card.focus)?.id, ...boxes.keys()];
+    const anchor = anchors.find((id) => id !== undefined && boxes.has(id) && before.boxes.has(id)) ?? "";
+    const [from, to] = [before.boxes.get(anchor), boxes.get(anchor)];
+    if (!from || !to) return show(cards, readableZoom);
+    const view = following(flow.getViewport(), from, to);
+    void flow.setViewport(view);
+    const added = boxesOf(cards.filter((card) => !before.boxes.has(card.id)));
+    if (anchor === touched.current && added.length > 0) {
+      const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : 250;
+      const wider = revealing(revealing(view, boundsOf(added), size()), to, size());
+      void flow.setViewport(wider, { duration, interpolate: "linear" });
+    }
   }
 
   useLayoutEffect(() => {
     const before = shown.current;
     shown.current = placed;
-    if (before?.frame === placed.frame && before.layout === placed.layout) return;
-    const anchors = [touched.current, cards.find((card) => card.focus)?.id, ...boxes.keys()];
-    const anchor = anchors.find((id) => id !== undefined && boxes.has(id) && before?.layout.boxes.has(id)) ?? "";
-    const [from, to] = [before?.layout.boxes.get(anchor), boxes.get(anchor)];
-    if (from && to && before?.frame === placed.frame) {
-      void flow.setViewport(following(flow.getViewport(), from, to));
-    } else {
+    if (before?.frame !== placed.frame) {
       const lit = cards.filter((card) => !card.dimmed);
       show(lit.length > 0 ? lit : cards, readableZoom);
+      touched.current = undefined;
+    } else if (before.layout !== placed.layout) {
+      follow(before.layout);
+      touched.current = undefined;
+    } else {
+      // The details that a selection opens may cover its card.
+      const selected = cards.find((card) => card.selected)?.id ?? "";
+      const box = before.drawing.cards.find((card) => card.selected)?.id !== selected && boxes.get(selected);
+      if (box) void flow.setViewport(revealing(flow.getViewport(), { ...box, height: headHeight }, size()));
     }
   });
 
@@ -75,9 +98,10 @@ export function Controls({ placed, name, container, touched }: Props) {
         if (!(target instanceof Element && target.matches(".card :focus-visible"))) return;
         // The browser has scrolled the target into view; the view moves instead.
         target.closest(".react-flow")?.scrollTo(0, 0);
-        void flow.setViewport(
-          revealing(flow.getViewport(), target.getBoundingClientRect(), element.getBoundingClientRect()),
-        );
+        const { x, y, width, height } = target.getBoundingClientRect();
+        const view = flow.getViewport();
+        const box = { ...flow.screenToFlowPosition({ x, y }), width: width / view.zoom, height: height / view.zoom };
+        void flow.setViewport(revealing(view, box, size()));
       },
       listening,
     );

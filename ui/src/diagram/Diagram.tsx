@@ -41,7 +41,7 @@ export function Diagram({ drawing, name, frame = "", gap = 72, onAction, tools, 
     handler.current = onAction;
   });
   const act = useCallback((card: string, action: CardAction) => {
-    touched.current = card;
+    touched.current = action.type === "select" ? undefined : card;
     handler.current?.(card, action);
   }, []);
 

@@ -36,12 +36,17 @@ export function following(view: Viewport, before: Box, after: Box): Viewport {
   return { ...view, x: view.x + (before.x - after.x) * view.zoom, y: view.y + (before.y - after.y) * view.zoom };
 }
 
-/** Moves as little as it takes to bring a rectangle of the screen into a frame. */
-export function revealing(view: Viewport, target: DOMRect, frame: DOMRect): Viewport {
-  const shift = (before: number, after: number) => (before > 0 ? before + margin : after < 0 ? after - margin : 0);
+/** Moves as little as it takes to bring a box on screen. One too long for that is centred. */
+export function revealing(view: Viewport, box: Box, size: Size): Viewport {
+  function shift(start: number, length: number, room: number): number {
+    if (length > room) return (room - length) / 2 - start;
+    if (start < 0) return margin - start;
+    return start + length > room ? room - margin - start - length : 0;
+  }
+  const { x, y, zoom } = view;
   return {
-    ...view,
-    x: view.x + shift(frame.left - target.left, frame.right - target.right),
-    y: view.y + shift(frame.top - target.top, frame.bottom - target.bottom),
+    x: x + shift(x + box.x * zoom, box.width * zoom, size.width),
+    y: y + shift(y + box.y * zoom, box.height * zoom, size.height),
+    zoom,
   };
 }

@@ -20,6 +20,8 @@ export interface Card {
   rows: Row[];
   /** A button on the card that opens or closes its rows. */
   toggle?: { label: string; open: boolean };
+  /** Live figures, under the card. */
+  figures?: Status[];
   /** How many neighbours are not drawn. */
   more?: Partial<Record<Direction, number>>;
   focus?: boolean;

@@ -70,6 +70,11 @@ function CardShape({ card, box: { x, y, width, height } }: { card: Card; box: Bo
           {card.status.text}
         </Text>
       )}
+      {card.figures && (
+        <Text x={12} y={height + 15} room={200} size={11} fill="muted">
+          {card.figures.map(({ text }) => text).join("  ")}
+        </Text>
+      )}
       {upstream ? <Text x={-6} y={14} room={60} size={10} fill="muted" end>{`+${count(upstream)}`}</Text> : null}
       {downstream ? <Text x={width + 6} y={14} room={60} size={10} fill="muted">{`+${count(downstream)}`}</Text> : null}
       {card.rows.length > 0 && <path d={`M0 ${headHeight}H${width}`} style={{ stroke: "var(--line)" }} />}

@@ -52,7 +52,7 @@ export function LandscapePage() {
   );
 }
 
-function Picture({ landscape: { hosts, systems }, filter }: { landscape: Landscape; filter: string }) {
+function Picture({ landscape: { hosts, systems, truncated }, filter }: { landscape: Landscape; filter: string }) {
   const selected = useViewState().one("select");
   const { drawn, matching } = useMemo(() => hostsToDraw(hosts, filter, selected), [hosts, filter, selected]);
   const drawing = useMemo(() => drawLandscape(drawn, systems, selected), [drawn, systems, selected]);
@@ -83,11 +83,18 @@ function Picture({ landscape: { hosts, systems }, filter }: { landscape: Landsca
         gap={150}
         onAction={onAction}
         tools={
-          matching > mostHosts && (
-            <p className="remark">
-              {mostHosts} of {count(matching)} hosts, those in trouble first. Filter to see others.
-            </p>
-          )
+          <>
+            {matching > mostHosts && (
+              <p className="remark">
+                {mostHosts} of {count(matching)} hosts, those in trouble first. Filter to see others.
+              </p>
+            )}
+            {truncated && (
+              <p className="remark">
+                The estate has more instances or systems than are listed here. Search finds every host.
+              </p>
+            )}
+          </>
         }
       />
       {host && (

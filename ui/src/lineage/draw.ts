@@ -12,6 +12,11 @@ export const otherColumns = "";
 export const lines: Record<Certainty, Link["line"]> = { declared: undefined, inferred: "dashed", unknown: "dotted" };
 export const changeTones = { added: "good", removed: "bad" } as const;
 
+/** Whether an edge decides which rows pass, rather than what one column holds. */
+export function decidesRows(edge: ColumnEdge): boolean {
+  return edge.indirect === true && edge.toColumn === "*";
+}
+
 export function columnName(name: string): string {
   return name === "*" ? "any column" : name;
 }
@@ -54,6 +59,13 @@ function columnRows(id: string, scene: Scene, lit: Set<string>): Row[] {
   return rows;
 }
 
+function figuresOf(of: Edge | GraphNode): Status[] {
+  const figures: Status[] = [];
+  if (of.rate !== undefined) figures.push({ text: rate(of.rate), tone: "neutral" });
+  if (of.lagMs || of.lagRecords) figures.push({ text: `lag ${lag(of)}`, tone: isBehind(of) ? "warn" : "neutral" });
+  return figures;
+}
+
 function plainCard(node: GraphNode, compares: boolean): Card {
   const status = compares
     ? node.change && { text: label(node.change), tone: changeTones[node.change] }
@@ -75,11 +87,13 @@ function plainLink(edge: Edge, compares: boolean): Link {
   const { from, to, change } = edge;
   if (compares)
     return { from, to, tone: change && changeTones[change], line: change === "removed" ? "dashed" : undefined };
-  const labels: Status[] = [];
-  const behind = isBehind(edge);
-  if (edge.rate !== undefined) labels.push({ text: rate(edge.rate), tone: "neutral" });
-  if (edge.lagMs || edge.lagRecords) labels.push({ text: `lag ${lag(edge)}`, tone: behind ? "warn" : "neutral" });
-  return { from, to, labels, flowing: (edge.rate ?? 0) > 0, tone: behind ? "warn" : undefined };
+  return {
+    from,
+    to,
+    labels: figuresOf(edge),
+    flowing: (edge.rate ?? 0) > 0,
+    tone: isBehind(edge) ? "warn" : undefined,
+  };
 }
 
 /** A column's path runs from row to row, through a row on each service that holds the expression. */
@@ -92,7 +106,7 @@ export function draw(scene: Scene, focus: string | undefined, selected: string |
   if (trace) light(trace.node, trace.column);
   for (const edge of trace?.edges ?? []) {
     light(edge.from, edge.fromColumn);
-    light(edge.to, edge.toColumn);
+    if (!decidesRows(edge)) light(edge.to, edge.toColumn);
     const text = expressionOf(edge);
     const id = JSON.stringify([edge.to, edge.toColumn, text, edge.certainty]);
     const row = { id, label: text, tag: effectOf(edge), code: true, lit: true };
@@ -102,6 +116,16 @@ export function draw(scene: Scene, focus: string | undefined, selected: string |
     path.push({ from: edge.service, fromRow: id, to: edge.to, toRow: edge.toColumn, ...style });
   }
 
+  const pairOf = ({ from, to }: Edge) => `${from} ${to}`;
+  const withColumns = new Set(path.map(pairOf));
+  for (const { from, to } of trace?.ways.filter((way) => !withColumns.has(pairOf(way))) ?? []) {
+    const [fromRow, toRow] = [from, to].map((id) => lit.get(id)?.values().next().value);
+    path.push({ from, fromRow, to, toRow, tone: "info", line: lines.unknown });
+  }
+  const onPath = new Set([trace?.node, ...path.flatMap(({ from, to }) => [from, to])]);
+
+  // A service that reads several datasets has figures only for all of them together, so it shows them itself.
+  const measured = new Set(scene.graph.edges.filter((edge) => edge.rate !== undefined).map((edge) => edge.to));
   const cards = scene.graph.nodes.map((node): Card => {
     const { id, columnCount } = node;
     return {
@@ -111,14 +135,15 @@ export function draw(scene: Scene, focus: string | undefined, selected: string |
           ? [...(steps.get(id)?.values() ?? [])]
           : columnRows(id, scene, lit.get(id) ?? new Set()),
       toggle: columnCount ? { label: plural(columnCount, "column"), open: scene.open.includes(id) } : undefined,
+      figures: node.kind === "service" && !scene.compares && (trace || !measured.has(id)) ? figuresOf(node) : undefined,
       focus: id === focus,
       selected: id === selected,
-      dimmed: trace !== undefined && !lit.has(id) && !steps.has(id),
+      dimmed: trace !== undefined && !onPath.has(id),
     };
   });
-  const traced = new Set(path.map(({ from, to }) => `${from} ${to}`));
+  const traced = new Set(path.map(pairOf));
   const links = scene.graph.edges
-    .filter(({ from, to }) => !traced.has(`${from} ${to}`))
+    .filter((edge) => !traced.has(pairOf(edge)))
     .map((edge): Link => (trace ? { from: edge.from, to: edge.to, dimmed: true } : plainLink(edge, scene.compares)));
   return { cards, links: distinct([...path, ...links]) };
 }

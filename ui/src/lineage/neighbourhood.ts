@@ -4,6 +4,9 @@ import type { Direction } from "../diagram/drawing";
 /** How many neighbours a node shows on one side until it is asked for more. */
 export const fanOut = 8;
 
+/** A button for one or two more neighbours would take as much room as it saves. */
+export const spare = 2;
+
 /** A reply, and the ids of its nodes that are worth drawing. */
 export interface Part {
   reply: Graph;
@@ -33,8 +36,7 @@ export function readable(reply: Graph, start: string, direction: Direction, firs
     if (distance === hops) continue;
     const all = next.get(id) ?? [];
     const most = id === start ? first : fanOut;
-    // A button for one or two more would hide as much as it saves.
-    for (const other of all.length <= most + 2 ? all : all.slice(0, most)) {
+    for (const other of all.length <= most + spare ? all : all.slice(0, most)) {
       if (!distances.has(other)) distances.set(other, distance + 1);
     }
   }

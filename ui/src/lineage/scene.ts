@@ -1,7 +1,7 @@
 import { api, json, nodeQuery, queries, Refusal } from "../api/client";
-import type { Column, ColumnEdge, Graph } from "../api/types";
+import type { Column, ColumnEdge, Edge, Graph } from "../api/types";
 import { type Direction, directions } from "../diagram/drawing";
-import { merge, type Part, readable, whole } from "./neighbourhood";
+import { fanOut, merge, type Part, readable, spare, whole } from "./neighbourhood";
 
 export interface Period {
   at?: string;
@@ -32,7 +32,13 @@ export interface Scene {
   compares: boolean;
   open: string[];
   columns: Record<string, Column[]>;
-  trace?: Trace & { edges: ColumnEdge[]; partial: boolean; problem?: string };
+  trace?: Trace & {
+    edges: ColumnEdge[];
+    /** The edges between nodes that the column takes. Those to a plain producer or consumer have no column edge. */
+    ways: Edge[];
+    partial: boolean;
+    problem?: string;
+  };
 }
 
 const walkLimit = 200;
@@ -46,7 +52,7 @@ export function expansion(direction: Direction, id: string, neighbours: number):
 function walk(id: string, { at, since, internal }: SceneRequest, query: WalkQuery): Promise<Graph> {
   return json(
     api.GET("/nodes/{id}/lineage", {
-      params: { path: { id }, query: { at, since, internal, limit: walkLimit, ...query } },
+      params: { path: { id }, query: { at, since, internal, limit: walkLimit, fanout: fanOut + spare + 1, ...query } },
     }),
   );
 }
@@ -55,13 +61,19 @@ interface WalkQuery {
   direction: Direction;
   depth?: number;
   limit?: number;
+  fanout?: number;
   column?: string;
+  filters?: boolean;
 }
 
 /** Each side is walked by itself, so that thousands of readers cannot crowd out the writers. */
 function bothSides(id: string, request: SceneRequest, query: Partial<WalkQuery>): Promise<Part[]> {
   return Promise.all(
-    directions.map(async (direction) => readable(await walk(id, request, { ...query, direction }), id, direction)),
+    directions.map(async (direction) => {
+      // Where a column decides which rows pass is part of its path. What else decided its rows is not.
+      const filters = query.column !== undefined && direction === "downstream";
+      return readable(await walk(id, request, { ...query, direction, filters }), id, direction);
+    }),
   );
 }
 
@@ -83,7 +95,12 @@ async function expanded(text: string, request: SceneRequest): Promise<{ id: stri
   const [side, wanted, ...rest] = text.split(".");
   const [direction, first, id] = [directions.find((each) => each === side), Number(wanted), rest.join(".")];
   if (!direction || !id) return [];
-  const reply = await walk(id, request, { direction, depth: 1, limit: walkLimit + 2 * first }).catch(unlessGone);
+  const reply = await walk(id, request, {
+    direction,
+    depth: 1,
+    limit: walkLimit + 2 * first,
+    fanout: first + spare + 1,
+  }).catch(unlessGone);
   if (reply instanceof Refusal) return [];
   // The picture always ends at datasets.
   const hops = reply.nodes[0]?.kind === "service" ? 1 : 2;
@@ -123,6 +140,7 @@ export async function fetchScene(request: SceneRequest): Promise<Scene> {
     trace: trace && {
       ...trace,
       edges,
+      ways: merge(pathParts).edges,
       partial: edges.length < all.size || pathParts.some(({ reply }) => reply.truncated),
       problem: path instanceof Refusal ? path.message : undefined,
     },

@@ -45,7 +45,7 @@ const icons = {
   loader: ArrowDownToLine,
   feed: RadioTower,
   streams: Waves,
-  connect: Plug,
+  connector: Plug,
   client: AppWindow,
   "consumer-group": Users,
   source: LogIn,

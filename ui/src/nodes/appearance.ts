@@ -30,7 +30,7 @@ const roles = new Map([
   ["loader", "Loader"],
   ["feed", "Feed"],
   ["streams", "Streams app"],
-  ["connect", "Kafka Connect"],
+  ["connector", "Kafka Connect"],
   ["client", "Kafka client"],
   ["consumer-group", "Consumer group"],
 ]);
@@ -56,6 +56,7 @@ const tones: Record<Exclude<State, "unknown">, Tone> = {
   snapshotting: "info",
   running: "good",
   completed: "good",
+  standby: "neutral",
   paused: "neutral",
   stopped: "neutral",
   failed: "bad",

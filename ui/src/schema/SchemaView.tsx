@@ -38,7 +38,7 @@ function Comparison({ versions }: { versions: SchemaVersion[] }) {
   const indexOf = (name: string) => versions.findIndex(({ version }) => String(version) === state.one(name));
   const last = indexOf("to") < 0 ? versions.length - 1 : indexOf("to");
   const first = indexOf("from") < 0 || indexOf("from") >= last ? Math.max(0, last - 1) : indexOf("from");
-  const pairs = align(versions.slice(first, last + 1));
+  const pairs = align(versions[first]?.columns ?? [], versions[last]?.columns ?? []);
   const single = first === last;
   const choice = (name: string, setting: string, index: number, options: SchemaVersion[]) => (
     <select

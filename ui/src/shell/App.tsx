@@ -6,6 +6,7 @@ import { LandscapePage } from "../landscape/LandscapePage";
 import { PipelinePage } from "../lineage/PipelinePage";
 import { NodePage } from "../nodes/NodePage";
 import { OverviewPage } from "../overview/OverviewPage";
+import { Crash } from "./Crash";
 import { Notice } from "./Loaded";
 import { Outage } from "./Outage";
 import { Search } from "./Search";
@@ -41,21 +42,23 @@ export function App() {
       </header>
       <Outage />
       <main>
-        <Switch>
-          <Route path="/" component={OverviewPage} />
-          <Route path="/nodes/:id/:view?">{({ id, view }) => <NodePage key={id} id={id} view={view ?? ""} />}</Route>
-          <Route path="/pipeline" component={PipelinePage} />
-          <Route path="/landscape" component={LandscapePage} />
-          <Route path="/host" component={HostImpactPage} />
-          <Route path="/history" component={HistoryPage} />
-          <Route>
-            <title>Not found · Headwater</title>
-            <h1 className="unseen">Not found</h1>
-            <Notice icon={SearchX} title="There is no such page">
-              Press <kbd>/</kbd> to search, or go to the <Link href="/">overview</Link>.
-            </Notice>
-          </Route>
-        </Switch>
+        <Crash key={location}>
+          <Switch>
+            <Route path="/" component={OverviewPage} />
+            <Route path="/nodes/:id/:view?">{({ id, view }) => <NodePage key={id} id={id} view={view ?? ""} />}</Route>
+            <Route path="/pipeline" component={PipelinePage} />
+            <Route path="/landscape" component={LandscapePage} />
+            <Route path="/host" component={HostImpactPage} />
+            <Route path="/history" component={HistoryPage} />
+            <Route>
+              <title>Not found · Headwater</title>
+              <h1 className="unseen">Not found</h1>
+              <Notice icon={SearchX} title="There is no such page">
+                Press <kbd>/</kbd> to search, or go to the <Link href="/">overview</Link>.
+              </Notice>
+            </Route>
+          </Switch>
+        </Crash>
       </main>
     </>
   );

@@ -40,9 +40,9 @@ export function lag({ lagMs, lagRecords }: Lag): string | undefined {
   return (lagMs ?? lagRecords) === undefined ? undefined : "none";
 }
 
-/** Whether lag is more than batching explains. */
+/** Whether lag is more than batching explains, by the limits that the overview uses. */
 export function isBehind({ lagMs, lagRecords }: Lag): boolean {
-  return lagMs ? lagMs >= 30_000 : (lagRecords ?? 0) >= 10_000;
+  return lagMs === undefined ? (lagRecords ?? 0) > 10_000 : lagMs > 30_000;
 }
 
 export function moment(time: string | number): string {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Changes, Column, Node, SchemaVersion } from "../../src/api/types";
+import type { Changes, Column, Node } from "../../src/api/types";
 import { changedGraph, defaultSince, momentsOf } from "../../src/history/moments";
 import { align } from "../../src/schema/align";
 
@@ -33,33 +33,16 @@ test("an edge that came and went within the period is no change", () => {
   expect(graph.nodes.map(({ id }) => id)).toEqual(["c", "d"]);
 });
 
-function version(columns: string[], ...differences: SchemaVersion["differences"]): SchemaVersion {
-  const column = (text: string): Column => {
-    const [name = "", type = "int"] = text.split(" ");
-    return { name, type, nullable: true, key: false };
-  };
-  return { version: 1, time: at("10:00:00"), columns: columns.map(column), differences };
-}
-
-test("versions are paired through the renames between them, and a column that returns is a new one", () => {
-  const pairs = align([
-    version(["id", "cust", "note"]),
-    version(
-      ["id", "client"],
-      { change: "renamed", column: "client", before: "cust", after: "client" },
-      { change: "removed", column: "note" },
-    ),
-    version(["id", "customer bigint", "note"], {
-      change: "renamed",
-      column: "customer",
-      before: "client",
-      after: "customer",
-    }),
-  ]);
+test("two versions are paired by name, whatever their order", () => {
+  const column = (name: string, type = "int", nullable = true): Column => ({ name, type, nullable, key: false });
+  const pairs = align(
+    [column("id"), column("amount"), column("note")],
+    [column("day"), column("amount", "bigint", false), column("id")],
+  );
   expect(pairs.map(({ before, after, changes }) => [before?.name, after?.name, changes])).toEqual([
     ["id", "id", []],
-    ["cust", "customer", ["renamed", "retyped"]],
+    ["amount", "amount", ["retyped", "nullability"]],
     ["note", undefined, ["removed"]],
-    [undefined, "note", ["added"]],
+    [undefined, "day", ["added"]],
   ]);
 });

@@ -24,7 +24,7 @@ final class ConnectWorker extends WatchedApp {
         this.publisher = publisher;
         this.settings = settings;
         cluster = settings.text("headwater.name", settings.text("group.id", "connect"));
-        worker = new WatchedService(publisher, settings, settings.namespace(), cluster, "connect-worker");
+        worker = new WatchedService(publisher::service, settings, settings.namespace(), cluster, "connect-worker");
         worker.report().consumerGroup(settings.text("group.id", cluster));
     }
 
@@ -80,7 +80,7 @@ final class ConnectWorker extends WatchedApp {
         Connector(String name) {
             this.name = name;
             service = new WatchedService(
-                    publisher, settings, settings.text("headwater.namespace", cluster), name, "connector");
+                    publisher::service, settings, settings.text("headwater.namespace", cluster), name, "connector");
         }
 
         void report(List<ClientMetrics.Reading> readings) {

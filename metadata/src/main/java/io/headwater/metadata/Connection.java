@@ -14,6 +14,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,7 @@ final class Connection implements AutoCloseable {
         }
         Origin origin = new Origin(host(given), given.topic("").namespace(), clusterId);
         settings.put("compression.type", "lz4");
+        settings.put("batch.size", 256 << 10);
         settings.put("max.request.size", MetadataTopics.MAX_EVENT_BYTES);
         settings.put("max.block.ms", TIMEOUT_MILLIS);
         settings.put("delivery.timeout.ms", 2 * TIMEOUT_MILLIS);
@@ -75,7 +77,12 @@ final class Connection implements AutoCloseable {
 
     @Override
     public void close() {
-        producer.close(Duration.ZERO);
+        try {
+            producer.close(Duration.ZERO);
+        } catch (InterruptException e) {
+            // Kafka has closed the producer all the same; only the wait for its thread was cut short.
+            Thread.currentThread().interrupt();
+        }
     }
 
     /**

@@ -10,11 +10,16 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one instance's declarations into the OpenLineage events that say what has changed. Knows no I/O. */
@@ -31,50 +36,65 @@ final class EventLog {
         this.origin = origin;
     }
 
-    /** The events that follow those returned so far. */
-    List<ObjectNode> next(@Nullable Declaration declaration, InstanceStatus status) {
-        List<ObjectNode> events = new ArrayList<>();
+    /**
+     * The events that follow those returned so far. Each is built when it is asked for, since thousands of tables would
+     * not fit in memory at once, so all must be taken before the next call.
+     */
+    Iterator<ObjectNode> next(@Nullable Declaration declaration, InstanceStatus status) {
+        List<Supplier<Optional<ObjectNode>>> steps = new ArrayList<>();
         if (declaration != null && declaration.retired()) {
-            return List.of(stamp(event("retire"), "COMPLETE", declaration.changedAt(), status));
+            return List.of(stamp(event("retire"), "COMPLETE", declaration.changedAt(), status))
+                    .iterator();
         }
         if (declaration != null) {
-            for (ObjectNode event : changes(declaration)) {
-                events.add(stamp(event, sequence == 0 ? "START" : "RUNNING", declaration.changedAt(), status));
+            for (Supplier<Optional<ObjectNode>> change : changes(declaration)) {
+                steps.add(() -> change.get()
+                        .map(event ->
+                                stamp(event, sequence == 0 ? "START" : "RUNNING", declaration.changedAt(), status)));
             }
         }
-        if (status.heartbeatMillis() == 0 && sequence > 0) {
+        if (status.heartbeatMillis() == 0) {
             String type = status.state() == ServiceState.FAILED ? "FAIL" : "COMPLETE";
-            events.add(stamp(event("end"), type, Instant.ofEpochMilli(status.time()), status));
+            steps.add(() -> sequence == 0
+                    ? Optional.empty()
+                    : Optional.of(stamp(event("end"), type, Instant.ofEpochMilli(status.time()), status)));
         }
-        return events;
+        return steps.stream()
+                .map(Supplier::get)
+                .filter(Optional::isPresent)
+                .map(Optional::get)
+                .iterator();
     }
 
-    private List<ObjectNode> changes(Declaration declaration) {
-        List<ObjectNode> events = new ArrayList<>();
+    private List<Supplier<Optional<ObjectNode>>> changes(Declaration declaration) {
+        List<Supplier<Optional<ObjectNode>>> changes = new ArrayList<>();
         boolean withdrawn = published.keySet().retainAll(declaration.flows().keySet());
-        for (Flow flow : declaration.flows().values()) {
-            addIfChanged(flow, events);
+        declaration.flows().values().forEach(flow -> changes.add(() -> ifChanged(flow)));
+        Map<Dataset, List<Flow>> byOutput = declaration.flows().values().stream()
+                .filter(flow -> flow.output() != null)
+                .collect(Collectors.groupingBy(Flow::output));
+        for (Declaration.Statement statement : declaration.statements()) {
+            changes.add(() -> Optional.of(ddl(statement, byOutput.getOrDefault(statement.table(), List.of()))));
         }
-        declaration.statements().forEach(statement -> events.add(ddl(statement, declaration)));
-        boolean described = !published.isEmpty()
+        boolean described = !declaration.flows().isEmpty()
                 && (declaration.topology() != null || !declaration.about().equals(About.NOTHING));
         if (declaration.serviceFlows() != null || withdrawn || described) {
-            ObjectNode list = list(declaration);
-            String hash = hash(list);
-            // A flow may have come and gone since the last list; the same list then has to be said again.
-            if (withdrawn || !hash.equals(listHash)) {
-                events.add(list);
-                listHash = hash;
-            }
+            changes.add(() -> {
+                ObjectNode list = list(declaration);
+                String before = listHash;
+                listHash = hash(list);
+                // A flow may have come and gone since the last list; the same list then has to be said again.
+                return withdrawn || !listHash.equals(before) ? Optional.of(list) : Optional.empty();
+            });
         }
-        return events;
+        return changes;
     }
 
     @SuppressWarnings("ReferenceEquality") // Only the same object is sure to say the same about its datasets.
-    private void addIfChanged(Flow flow, List<ObjectNode> events) {
+    private Optional<ObjectNode> ifChanged(Flow flow) {
         Published before = published.get(flow.id());
         if (before != null && before.flow() == flow) {
-            return;
+            return Optional.empty();
         }
         ObjectNode event = event("flow");
         ObjectNode facts = declarationOf(event).putObject("flow");
@@ -87,10 +107,8 @@ final class EventLog {
             event.withArray("outputs").add(output);
         }
         String hash = hash(event);
-        if (before == null || !before.hash().equals(hash)) {
-            events.add(event);
-        }
         published.put(flow.id(), new Published(flow, hash));
+        return before == null || !before.hash().equals(hash) ? Optional.of(event) : Optional.empty();
     }
 
     private ObjectNode list(Declaration declaration) {
@@ -130,18 +148,14 @@ final class EventLog {
         }
     }
 
-    private ObjectNode ddl(Declaration.Statement statement, Declaration declaration) {
+    private ObjectNode ddl(Declaration.Statement statement, List<Flow> writers) {
         ObjectNode event = event("ddl");
         declarationOf(event)
                 .putObject("ddl")
                 .put("statement", statement.sql())
                 .put("time", statement.time().toString())
                 .set("dataset", Facets.identified(statement.table(), origin));
-        nameDatasets(
-                event,
-                declaration.flows().values().stream()
-                        .filter(flow -> statement.table().equals(flow.output()))
-                        .toList());
+        nameDatasets(event, writers);
         return event;
     }
 
@@ -152,11 +166,8 @@ final class EventLog {
                 .distinct()
                 .forEach(input -> event.withArray("inputs").add(Facets.name(input)));
         flows.stream()
-                .<Dataset>mapMulti((flow, outputs) -> {
-                    if (flow.output() != null) {
-                        outputs.accept(flow.output());
-                    }
-                })
+                .map(Flow::output)
+                .filter(Objects::nonNull)
                 .distinct()
                 .forEach(output -> event.withArray("outputs").add(Facets.name(output)));
     }

@@ -102,10 +102,6 @@ public final class MetadataPublisher implements AutoCloseable {
     /** Closes every report, and waits up to 5 seconds for Kafka to have it all, unless Kafka is known to be failing. */
     @Override
     public void close() {
-        close(CLOSE_WAIT);
-    }
-
-    void close(Duration limit) {
         services.forEach(service -> service.report().close());
         try {
             boolean failing;
@@ -113,7 +109,7 @@ public final class MetadataPublisher implements AutoCloseable {
                 failing = failures > 0 || closed;
             }
             if (!failing) {
-                flush(limit);
+                flush(CLOSE_WAIT);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -225,10 +221,8 @@ public final class MetadataPublisher implements AutoCloseable {
 
     private void disconnect() {
         if (connection != null) {
-            Thread.interrupted();
-            Connection closing = connection;
+            connection.close();
             connection = null;
-            closing.close();
         }
     }
 }

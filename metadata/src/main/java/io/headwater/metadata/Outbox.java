@@ -1,6 +1,9 @@
 package io.headwater.metadata;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
@@ -13,10 +16,12 @@ import org.slf4j.LoggerFactory;
 /** What Kafka has still to be told about one instance. Used by the publisher's thread alone. */
 final class Outbox {
     private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
+    private static final int EVENTS_AT_ONCE = 200;
 
     private final ServiceReport report;
     private final long heartbeatMillis;
-    private final List<byte[]> events = new ArrayList<>();
+    private final List<byte[]> unacknowledged = new ArrayList<>();
+    private Iterator<ObjectNode> unsent = Collections.emptyIterator();
     private @Nullable String instanceId;
     private @Nullable EventLog log;
     private @Nullable InstanceStatus stored;
@@ -47,7 +52,7 @@ final class Outbox {
             Declaration declaration = report.takeDeclaration();
             retired = declaration != null && declaration.retired();
             last = retired ? status : last;
-            log.next(declaration, status).forEach(event -> events.add(Json.bytes(event)));
+            unsent = log.next(declaration, status);
             storeEvents(connection, status);
         }
         byte[] key = Json.bytes(List.of(status.namespace(), status.name(), instanceId));
@@ -62,27 +67,39 @@ final class Outbox {
 
     private void storeEvents(Connection connection, InstanceStatus status)
             throws ExecutionException, InterruptedException {
+        while (!unacknowledged.isEmpty() || unsent.hasNext()) {
+            while (unacknowledged.size() < EVENTS_AT_ONCE && unsent.hasNext()) {
+                unacknowledged.add(Json.bytes(unsent.next()));
+            }
+            storeUnacknowledged(connection, status);
+        }
+    }
+
+    private void storeUnacknowledged(Connection connection, InstanceStatus status)
+            throws ExecutionException, InterruptedException {
         byte[] key = MetadataTopics.key(status.namespace(), status.name());
         List<Future<?>> acknowledgements = new ArrayList<>();
-        for (byte[] event : events) {
+        for (byte[] event : unacknowledged) {
             Future<?> acknowledgement = connection.send(MetadataTopics.METADATA, key, event);
-            acknowledgements.add(acknowledgement);
-            if (acknowledgement.isDone() && !stored(acknowledgement, status)) {
-                acknowledgements.remove(acknowledgements.size() - 1);
+            // A send that has failed at once may have waited for the broker first, and so would each further one.
+            if (acknowledgement.isDone()) {
+                await(acknowledgement, status);
+            } else {
+                acknowledgements.add(acknowledgement);
             }
         }
         for (Future<?> acknowledgement : acknowledgements) {
-            stored(acknowledgement, status);
+            await(acknowledgement, status);
         }
-        events.clear();
+        unacknowledged.clear();
     }
 
     /** An event that is too large will never go through, and must not hold up the others. */
-    private static boolean stored(Future<?> acknowledgement, InstanceStatus status)
+    private static void await(Future<?> acknowledgement, InstanceStatus status)
             throws ExecutionException, InterruptedException {
         try {
             acknowledgement.get();
-            return true;
+
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof RecordTooLargeException tooLarge)) {
                 throw e;
@@ -94,7 +111,6 @@ final class Outbox {
                     tooLarge.getMessage(),
                     MetadataTopics.METADATA,
                     MetadataTopics.MAX_EVENT_BYTES);
-            return false;
         }
     }
 }

@@ -12,7 +12,7 @@ final class PlainApp extends WatchedApp {
     private boolean consumes;
 
     PlainApp(MetadataPublisher publisher, AppSettings settings) {
-        service = new WatchedService(publisher, settings, settings.namespace(), settings.name(), "client");
+        service = new WatchedService(publisher::service, settings, settings.namespace(), settings.name(), "client");
     }
 
     @Override

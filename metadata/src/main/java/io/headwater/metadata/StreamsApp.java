@@ -20,7 +20,7 @@ final class StreamsApp extends WatchedApp {
     private @Nullable TopologyFacet facet;
 
     StreamsApp(MetadataPublisher publisher, AppSettings settings) {
-        service = new WatchedService(publisher, settings, settings.namespace(), settings.name(), "streams");
+        service = new WatchedService(publisher::service, settings, settings.namespace(), settings.name(), "streams");
         applicationId = settings.text("application.id", settings.name());
         service.report().consumerGroup(applicationId);
     }

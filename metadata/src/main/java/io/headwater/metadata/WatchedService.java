@@ -22,6 +22,11 @@ final class WatchedService {
     private static final Logger LOG = LoggerFactory.getLogger(WatchedService.class);
     private static final int MAX_PAIRS = 100_000;
 
+    /** Begins a service's report, as {@link MetadataPublisher#service} does. */
+    interface Reports {
+        ServiceReport begin(String namespace, String name, String kind);
+    }
+
     private record Said(TopologyPaths paths, long revision, boolean complete) {}
 
     private final AppSettings settings;
@@ -32,12 +37,12 @@ final class WatchedService {
     private final long startedAt = System.nanoTime();
     private @Nullable Said said;
 
-    WatchedService(MetadataPublisher publisher, AppSettings settings, String namespace, String name, String kind) {
+    WatchedService(Reports reports, AppSettings settings, String namespace, String name, String kind) {
         this.settings = settings;
         this.namespace = namespace;
         this.name = name;
         settle = settings.settle();
-        report = publisher.service(namespace, name, kind);
+        report = reports.begin(namespace, name, kind);
         report.version(settings.text("headwater.version"));
     }
 

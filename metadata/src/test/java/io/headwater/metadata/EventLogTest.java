@@ -204,7 +204,10 @@ class EventLogTest {
     }
 
     private List<ObjectNode> next() {
-        return log.next(report.takeDeclaration(), report.status(RUN, "etl1", 5_000, null));
+        List<ObjectNode> events = new ArrayList<>();
+        log.next(report.takeDeclaration(), report.status(RUN, "etl1", 5_000, null))
+                .forEachRemaining(events::add);
+        return events;
     }
 
     private List<String> says() {

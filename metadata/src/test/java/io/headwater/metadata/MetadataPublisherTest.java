@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,21 @@ class MetadataPublisherTest {
         assertThat(status.lagMillis()).isNull();
         assertThat(status.counters()).isEqualTo(Map.of("rejected", 2L));
         assertThat(status.snapshots()).containsExactly(new InstanceStatus.Snapshot("public.sales", 7, 10L, false));
+    }
+
+    @Test
+    void manyFlowsArriveOnceEachAndInOrder() throws Exception {
+        try (TestKafka own = new TestKafka(Map.of());
+                MetadataPublisher publisher = new MetadataPublisher(own.settings())) {
+            ServiceReport report = publisher.service("shop", "many", "producer");
+            IntStream.range(0, 450).forEach(i -> report.declare(Flow.copy("t" + i, SALES, publisher.topic("t" + i))));
+            report.complete();
+            assertThat(publisher.flush(PATIENCE)).isTrue();
+            assertThat(new Published(own.bootstrapServers(), "many").events())
+                    .extracting(event ->
+                            Published.declaration(event).get("sequence").asInt())
+                    .isEqualTo(IntStream.rangeClosed(1, 451).boxed().toList());
+        }
     }
 
     @Test

@@ -23,6 +23,9 @@ interface Catalog extends AutoCloseable {
 
     String datasetLineage(Ref dataset, int depth) throws IOException;
 
+    /** All that is connected to the dataset, which is the whole estate. */
+    String wholeGraph(Ref dataset);
+
     String columnUpstream(Ref dataset, String column) throws IOException;
 
     default String search(String text) {

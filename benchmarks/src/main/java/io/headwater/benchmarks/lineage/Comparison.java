@@ -49,12 +49,13 @@ final class Comparison {
                 catalog,
                 "Search by name",
                 random -> catalog.search(estate.output(1, random).name()));
-        for (int depth : new int[] {2, 5, 20}) {
+        for (int depth : new int[] {2, 5}) {
             ask(
                     catalog,
                     "A dataset's lineage, depth " + depth,
                     random -> catalog.datasetLineage(estate.output(1, random), depth));
         }
+        ask(catalog, "The whole graph", random -> catalog.wholeGraph(estate.output(1, random)));
         ask(
                 catalog,
                 "A column's upstream",

@@ -80,6 +80,11 @@ final class Headwater implements Catalog {
     }
 
     @Override
+    public String wholeGraph(Ref dataset) {
+        return "/api/v1/graph?limit=" + ANY_SIZE;
+    }
+
+    @Override
     public String columnUpstream(Ref dataset, String column) throws IOException {
         return lineage(dataset) + "direction=upstream&column=" + column;
     }

@@ -77,6 +77,11 @@ final class Marquez implements Catalog {
     }
 
     @Override
+    public String wholeGraph(Ref dataset) {
+        return datasetLineage(dataset, 20);
+    }
+
+    @Override
     public String columnUpstream(Ref dataset, String column) {
         return lineage("column-lineage", 20, "datasetField", dataset.namespace(), dataset.name(), column);
     }

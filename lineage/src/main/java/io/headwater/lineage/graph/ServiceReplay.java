@@ -146,7 +146,7 @@ final class ServiceReplay {
     }
 
     private ServiceFacts facts(Function<DatasetName, Dataset> datasets) {
-        Map<Statement, List<Route>> routesByFlow = new IdentityHashMap<>();
+        IdentityHashMap<Statement, List<Route>> routesByFlow = new IdentityHashMap<>();
         Function<Statement, List<Route>> routesOf =
                 flow -> routesByFlow.computeIfAbsent(flow, unused -> Wiring.routesOf(List.of(flow), datasets));
         Set<Route> routes = new LinkedHashSet<>();

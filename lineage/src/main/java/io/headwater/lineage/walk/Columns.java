@@ -37,7 +37,7 @@ public final class Columns {
     private static final Open NOTHING_OPEN = new Open(Map.of(), List.of(), true);
 
     private final View view;
-    private final Map<Route, Open> openings = new IdentityHashMap<>();
+    private final IdentityHashMap<Route, Open> openings = new IdentityHashMap<>();
 
     public Columns(View view) {
         this.view = view;

@@ -29,7 +29,7 @@ public final class Walk {
     private final Set<Side> reached = new HashSet<>();
     private final Map<Side, Integer> taken = new HashMap<>();
     /** Where all inputs feed all outputs the lists are shared, and going through each once keeps the walk linear. */
-    private final Map<List<?>, Service> listsDone = new IdentityHashMap<>();
+    private final IdentityHashMap<List<?>, Service> listsDone = new IdentityHashMap<>();
 
     private Walk(View view, Bounds bounds) {
         this.view = view;

@@ -216,6 +216,9 @@ final class DatasetReader {
                     toColumn,
                     Certainty.DECLARED,
                     target == null
+                                    || "IDENTITY"
+                                            .equals(target.get("transformationType")
+                                                    .text())
                             ? null
                             : target.get("transformationDescription").said(),
                     target != null

@@ -98,7 +98,11 @@ public final class Cluster implements AutoCloseable {
         // Neither order nor duplicates matter to the graph.
         all.put("enable.idempotence", false);
         all.put("acks", "all");
+        // Events that arrive while one write is under way share the next: one partition, one flush of the broker's
+        // disk.
         all.put("linger.ms", 0);
+        all.put("max.in.flight.requests.per.connection", 1);
+        all.put("partitioner.class", OnePartition.class);
         all.put("compression.type", "lz4");
         all.put("batch.size", 64 << 10);
         all.put("max.request.size", MAX_RECORD_BYTES);

@@ -32,6 +32,9 @@ public final class SharedFold implements AutoCloseable {
         // The others take over the share of a server that was killed after this long.
         settings.put("consumer.session.timeout.ms", 6_000);
         settings.put("consumer.heartbeat.interval.ms", 1_500);
+        // A busy topic is taken in a few large fetches, not in one for each event.
+        settings.put("consumer.fetch.min.bytes", 1 << 20);
+        settings.put("consumer.fetch.max.wait.ms", 200);
         settings.put("producer.linger.ms", 20);
         settings.put("producer.batch.size", 256 << 10);
         settings.put("producer.compression.type", "lz4");

@@ -14,6 +14,7 @@ import io.headwater.lineage.fold.RevisionCodec;
 import io.headwater.lineage.observe.Liveness;
 import io.headwater.metadata.InstanceStatus;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -70,6 +71,18 @@ class InstancesTest extends InMemory {
         api.post(says("end", "app", "old", 5));
         assertThat(api.edges("/graph")).containsExactly("b > app", "app > x");
         assertThat(api.get(api.node("app")).has("disagreeing")).isFalse();
+    }
+
+    @Test
+    void instancesThatListWhatTheyHappenedToUseNeverDisagree() {
+        for (String instance : List.of("one", "two")) {
+            TestEvent list = list("client", instance, 2, instance);
+            list.declaration().put("observed", true);
+            api.post(flow("client", instance, instance, 1).reads(instance), list);
+        }
+
+        assertThat(api.edges("/graph")).containsExactlyInAnyOrder("one > client", "two > client");
+        assertThat(api.get("/overview").get("attention")).isEmpty();
     }
 
     @Test

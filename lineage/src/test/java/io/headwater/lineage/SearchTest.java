@@ -48,6 +48,19 @@ class SearchTest extends InMemory {
     }
 
     @Test
+    void aColumnThatEveryDatasetHasGivesTheFirstByNameOfAnyKind() {
+        for (int i = 3000; i > 1000; i--) {
+            estate.add(
+                    Intake.ofEvent(TestEvent.dataset("t" + i + "(id)", 1).json).revision());
+        }
+        api.post(TestEvent.dataset("kafka://k z(id)", 1));
+
+        assertThat(rows(api.get("/search?q=id&limit=2").get("results"), "name")).containsExactly("t1001", "t1002");
+        assertThat(rows(api.get("/search?q=id&kind=topic").get("results"), "name"))
+                .containsExactly("z");
+    }
+
+    @Test
     void theOverviewListsEachPipelineUpstreamFirst() {
         api.post(
                 run("a-last", 1).reads("kafka://k y").writes("z"),

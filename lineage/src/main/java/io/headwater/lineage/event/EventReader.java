@@ -166,8 +166,10 @@ public final class EventReader {
 
     private static Statement list(Job job, Field declaration, Field event) {
         Field all = declaration.get("all");
-        Statement.Holding holding =
-                new Statement.Holding(declaration.get("held").names(), all.present() ? all.names() : null);
+        Statement.Holding holding = new Statement.Holding(
+                declaration.get("held").names(),
+                all.present() ? all.names() : null,
+                declaration.get("observed").flag(false));
         List<String> internal = event.get("job")
                 .facet("headwater_topology")
                 .get("internalTopics")

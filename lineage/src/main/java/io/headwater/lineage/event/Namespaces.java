@@ -58,10 +58,10 @@ public final class Namespaces {
         Matcher oracle = ORACLE.matcher(namespace);
         Matcher url = URL.matcher(
                 oracle.matches() ? "oracle://" + oracle.group(1).replaceFirst("(:\\d+):", "$1/") : namespace);
-        String kept = url.matches()
-                ? url.group(1) + "://" + USER.matcher(url.group(2)).replaceFirst("")
-                : namespace;
-        return Redaction.ofText(PARAMETERS.matcher(kept).replaceFirst(""));
+        boolean isUrl = url.matches();
+        String kept = isUrl ? url.group(1) + "://" + USER.matcher(url.group(2)).replaceFirst("") : namespace;
+        return Redaction.ofText(
+                isUrl || kept.startsWith("jdbc:") ? PARAMETERS.matcher(kept).replaceFirst("") : kept);
     }
 
     /** One spelling for all that mean the same address: {@code postgres://db:5432} for {@code jdbc:postgresql://DB/x}. */

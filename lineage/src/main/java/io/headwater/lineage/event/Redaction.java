@@ -18,6 +18,7 @@ public final class Redaction {
 
     private static final List<Rule> IN_URLS = List.of(
             new Rule("://[^/\\s:@]{0,256}:(?!\\d+[/,])\\S{0,256}@", "://"),
+            new Rule("(https?://)[^/\\s@]{1,256}@", "$1"),
             new Rule("(oracle:\\w+:)[^@\\s]\\S{0,256}@", "$1@"),
             new Rule("([?&;][\\w.-]{0,64}" + SECRET + "=)(?:\\{[^}]{0,256}}|[^\\s&;'\"]+)", "$1***"));
 

@@ -63,8 +63,12 @@ public record Statement(
 
     public record Flow(String id, Certainty certainty, Map<String, String> properties) {}
 
-    /** The flows that an instance holds and, once it knows them, all that the service has. */
-    public record Holding(List<String> held, @Nullable List<String> all) {}
+    /**
+     * The flows that an instance holds and, once it knows them, all that the service has.
+     *
+     * @param observed it lists what it has happened to use, which may differ from what its peers have
+     */
+    public record Holding(List<String> held, @Nullable List<String> all, boolean observed) {}
 
     public static Statement of(Says says, @Nullable Job job, List<Mention> mentions) {
         return new Statement(says, job, mentions, List.of(), null, null);

@@ -61,9 +61,7 @@ final class DatasetReplay {
     static DatasetFacts asOf(Dataset dataset, long time) {
         List<Claim> claims = new ArrayList<>();
         dataset.spellings.forEach(spelling -> claims.addAll(spelling.claims));
-        claims.sort(Comparator.comparing(Claim::revision, Revision.ORDER)
-                .thenComparing(claim -> claim.mention().role())
-                .thenComparing(claim -> claim.revision().statement().mentions().indexOf(claim.mention())));
+        claims.sort(Comparator.comparing(Claim::revision, Revision.ORDER).thenComparingInt(Claim::index));
         DatasetReplay replay = new DatasetReplay(
                 dataset,
                 claims.stream()

@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class Estate {
     final Graph<Vertex, DefaultEdge> graph = new SimpleDirectedGraph<>(DefaultEdge.class);
     final Map<String, Vertex> byId = new HashMap<>();
-    final List<Service> services = new ArrayList<>();
+    final SortedMap<String, List<Service>> pipelines = new TreeMap<>();
     /** Services that have, or had, instances with heartbeats. */
     final Set<Service> withInstances = new LinkedHashSet<>();
     /** Consumer groups that belong to a service that has registered. */
@@ -88,7 +90,7 @@ public final class Estate {
     public void add(InstanceStatus status) {
         write(() -> {
             Service service = service(status.namespace(), status.name());
-            hasInstances(service);
+            hasInstances(service, status.kind());
             registeredGroups.addAll(status.groups());
             indexHost(service, status.instance().host());
             pulse(service).add(status);
@@ -146,14 +148,15 @@ public final class Estate {
         }
         // Observing a dataset should not decide which of its names it goes by.
         boolean observed = statement.says() == Says.GROUP;
-        for (Mention mention : statement.mentions()) {
+        for (int i = 0; i < statement.mentions().size(); i++) {
+            Mention mention = statement.mentions().get(i);
             long time = observed || mention.role() == Role.OBSERVED ? Long.MAX_VALUE - 1 : revision.time();
             if (mention.role() == Role.BROKER) {
                 identities.ownCluster(mention.dataset(), Long.MAX_VALUE);
                 continue;
             }
             Spelling spelling = identities.use(mention.dataset(), time);
-            spelling.claims.add(new Spelling.Claim(revision, mention));
+            spelling.claims.add(new Spelling.Claim(revision, i));
             spelling.node().facts = null;
             if (unheard) {
                 connect(service, spelling, mention);
@@ -199,7 +202,7 @@ public final class Estate {
         }
         Service service = new Service(namespace, name);
         byId.put(service.id(), service);
-        services.add(service);
+        pipelines.computeIfAbsent(namespace, unused -> new ArrayList<>()).add(service);
         graph.addVertex(service);
         index(Sort.NAME, name, service);
         return service;
@@ -215,7 +218,7 @@ public final class Estate {
     private void index(Service service, Revision revision, boolean unheard) {
         Statement statement = revision.statement();
         if (statement.says().byInstance()) {
-            hasInstances(service);
+            hasInstances(service, Objects.requireNonNull(statement.job()).role());
         }
         if (revision.occasion().host() != null) {
             indexHost(service, revision.occasion().host());
@@ -226,10 +229,12 @@ public final class Estate {
     }
 
     /** A Streams app's group is its name, and Headwater's own services name theirs after pipeline and service. */
-    private void hasInstances(Service service) {
+    private void hasInstances(Service service, @Nullable String role) {
         if (withInstances.add(service)) {
-            registeredGroups.add(service.name());
             registeredGroups.add("headwater." + service.namespace() + "." + service.name());
+        }
+        if ("streams".equals(role)) {
+            registeredGroups.add(service.name());
         }
     }
 

@@ -4,6 +4,7 @@ import io.headwater.lineage.event.Occasion;
 import io.headwater.lineage.event.Occasion.Phase;
 import io.headwater.lineage.event.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,6 +26,7 @@ final class Instances {
         final Occasion first;
         final Map<String, Statement> held = new TreeMap<>();
         long lastTime;
+        boolean observed;
         Phase phase = Phase.ACTIVE;
 
         @Nullable
@@ -99,11 +101,13 @@ final class Instances {
 
     /** Flows are compared by their routes, since two instances may spell one dataset differently. */
     boolean disagree(Function<Statement, List<Route>> routesOf) {
-        if (live.size() < 2) {
+        List<Instance> declaring =
+                live.stream().filter(instance -> !instance.observed).toList();
+        if (declaring.size() < 2) {
             return false;
         }
         Map<String, List<Route>> seen = new HashMap<>();
-        for (Instance instance : live) {
+        for (Instance instance : declaring) {
             for (var flow : instance.held.entrySet()) {
                 List<Route> routes = routesOf.apply(flow.getValue());
                 if (!seen.computeIfAbsent(flow.getKey(), unused -> routes).equals(routes)) {
@@ -111,7 +115,7 @@ final class Instances {
                 }
             }
         }
-        return liveLists().stream().distinct().count() > 1;
+        return listsOf(declaring).stream().distinct().count() > 1;
     }
 
     private static boolean replaces(Statement newer, @Nullable Statement older) {
@@ -119,6 +123,7 @@ final class Instances {
     }
 
     private void list(Instance instance, Statement.Holding holding) {
+        instance.observed = holding.observed();
         Set<String> held = new HashSet<>(holding.held());
         if (holding.all() == null) {
             instance.held.keySet().stream().filter(id -> !held.contains(id)).forEach(kept::remove);
@@ -131,15 +136,15 @@ final class Instances {
 
     /** After an instance has gone, as when a canary is rolled back, those that remain speak for the service. */
     private void deferToLive() {
-        List<Set<String>> lists = liveLists();
+        List<Set<String>> lists = listsOf(live);
         if (!lists.isEmpty()) {
             kept.keySet().removeIf(id -> lists.stream().noneMatch(all -> all.contains(id)));
         }
         live.forEach(instance -> kept.putAll(instance.held));
     }
 
-    private List<Set<String>> liveLists() {
-        return live.stream()
+    private static List<Set<String>> listsOf(Collection<Instance> instances) {
+        return instances.stream()
                 .map(instance -> instance.all)
                 .filter(Objects::nonNull)
                 .toList();

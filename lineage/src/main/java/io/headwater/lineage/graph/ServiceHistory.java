@@ -33,7 +33,7 @@ public record ServiceHistory(List<EdgeChange> edges, List<Deployment> deployment
             Revision revision = revisions.get(i);
             long time = revision.time();
             reshaped |= replay.accept(revision);
-            if (!reshaped && replay.holds(revision.statement())) {
+            if (!reshaped && replay.holds(revision)) {
                 addPorts(revision.statement(), datasets, next);
             }
             if (i + 1 < revisions.size() && revisions.get(i + 1).time() == time) {

@@ -14,11 +14,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class ServiceReplay {
     private static final class Run {
         final int number;
-        final List<Statement> said = new ArrayList<>(1);
+        final Map<UUID, Statement> said = new LinkedHashMap<>(2);
         Phase phase = Phase.UNSAID;
 
         Run(int number) {
@@ -86,7 +88,7 @@ final class ServiceReplay {
             describe(Objects.requireNonNull(statement.job()));
         }
         if (!statement.says().byInstance()) {
-            return addToRun(occasion, statement);
+            return addToRun(revision);
         }
         if (statement.holding() != null) {
             internalTopics = statement.mentions();
@@ -99,17 +101,19 @@ final class ServiceReplay {
     Collection<Statement> holding() {
         Set<Statement> holding = Collections.newSetFromMap(new IdentityHashMap<>());
         holding.addAll(instances.flows());
-        holding.addAll(deciding == null ? List.of() : deciding.said);
+        holding.addAll(deciding == null ? List.of() : deciding.said.values());
         return holding;
     }
 
     /** Whether the statement that was accepted last holds. */
-    boolean holds(Statement last) {
-        return last.says() == Says.FLOW || (deciding != null && deciding.said.contains(last));
+    boolean holds(Revision last) {
+        return last.statement().says() == Says.FLOW || (deciding != null && deciding.said.containsKey(last.hash()));
     }
 
     /** The newest run that names any dataset decides. A run is as new as its first event, so a late end changes nothing. */
-    private boolean addToRun(Occasion occasion, Statement statement) {
+    private boolean addToRun(Revision revision) {
+        Occasion occasion = revision.occasion();
+        Statement statement = revision.statement();
         Run run = statement.says() == Says.RUN
                 ? runs.computeIfAbsent(occasion.run(), unused -> new Run(++runCount))
                 : new Run(++runCount);
@@ -122,9 +126,7 @@ final class ServiceReplay {
         if (statement.mentions().isEmpty() || (deciding != null && run.number < deciding.number)) {
             return false;
         }
-        if (!run.said.contains(statement)) {
-            run.said.add(statement);
-        }
+        run.said.put(revision.hash(), statement);
         boolean takesOver = !run.equals(deciding);
         deciding = run;
         if (takesOver) {
@@ -153,7 +155,7 @@ final class ServiceReplay {
         instances.flows().forEach(flow -> routes.addAll(routesOf.apply(flow)));
         List<Route> all = new ArrayList<>(routes);
         if (deciding != null) {
-            all.addAll(Wiring.routesOf(deciding.said, datasets));
+            all.addAll(Wiring.routesOf(deciding.said.values(), datasets));
         }
         return new ServiceFacts(
                 declared,

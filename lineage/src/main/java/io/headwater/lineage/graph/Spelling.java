@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One name of a dataset, with all that was ever said under it. */
 final class Spelling implements Vertex {
-    record Claim(Revision revision, Mention mention) {}
+    /** The mention at {@code index} of a revision. */
+    record Claim(Revision revision, int index) {
+        Mention mention() {
+            return revision.statement().mentions().get(index);
+        }
+    }
 
     final Address address;
     final String name;
@@ -26,6 +31,11 @@ final class Spelling implements Vertex {
     Spelling(Address address, String name) {
         this.address = address;
         this.name = name;
+    }
+
+    @Override
+    public String name() {
+        return name;
     }
 
     @Override

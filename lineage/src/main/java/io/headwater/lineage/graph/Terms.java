@@ -34,31 +34,27 @@ public final class Terms {
         INSIDE
     }
 
-    /** A word in lower case. */
-    public static final class Term {
-        private final String text;
-        private final List<Vertex> vertices = new ArrayList<>(1);
-
-        private Term(String text) {
-            this.text = text;
-        }
-
-        public String text() {
-            return text;
-        }
-
-        public void forEachNode(Consumer<Node> action) {
-            vertices.forEach(vertex -> action.accept(vertex.node()));
-        }
-    }
-
-    public record Match(Sort sort, Term term, Fit fit, int length) {
+    /** A word that contains a query. Ranking matches touches only the buffer. */
+    public record Match(Terms terms, int index, Fit fit, int length) {
         public static final Comparator<Match> BEST_FIRST = (one, other) -> {
-            if (one.fit != other.fit) {
-                return one.fit.compareTo(other.fit);
+            int order = one.fit != other.fit ? one.fit.compareTo(other.fit) : one.length - other.length;
+            for (int i = 0; order == 0 && i < one.length; i++) {
+                order = one.charAt(i) - other.charAt(i);
             }
-            return one.length != other.length ? one.length - other.length : one.term.text.compareTo(other.term.text);
+            return order;
         };
+
+        public Sort sort() {
+            return terms.sort;
+        }
+
+        public Term term() {
+            return terms.terms.get(index);
+        }
+
+        private char charAt(int offset) {
+            return terms.buffer.charAt(terms.starts[index] + offset);
+        }
     }
 
     private final Sort sort;
@@ -77,11 +73,7 @@ public final class Terms {
     }
 
     void add(String word, Vertex vertex) {
-        Term term = byText.computeIfAbsent(fold(word), this::append);
-        if (term.vertices.isEmpty()
-                || !term.vertices.get(term.vertices.size() - 1).equals(vertex)) {
-            term.vertices.add(vertex);
-        }
+        byText.computeIfAbsent(fold(word), this::append).add(vertex);
     }
 
     public boolean isEmpty() {
@@ -99,7 +91,7 @@ public final class Terms {
             }
             int start = starts[index];
             int end = starts[index + 1] - 1;
-            matches.accept(new Match(sort, terms.get(index), fit(query, start, at, end), end - start));
+            matches.accept(new Match(this, index, fit(query, start, at, end), end - start));
         }
     }
 

@@ -2,5 +2,7 @@ package io.headwater.lineage.graph;
 
 /** A service, or one name of a dataset. Names come together and apart as aliases become known; vertices stay. */
 interface Vertex {
+    String name();
+
     Node node();
 }

@@ -67,13 +67,22 @@ public final class View {
         return estate.identities.isOwnCluster(broker);
     }
 
+    /** The namespaces that ever had a service, by name. */
+    public Collection<String> pipelines() {
+        return estate.pipelines.keySet();
+    }
+
     /** Every service that there ever was. */
-    public List<Service> allServices() {
-        return estate.services;
+    public Stream<Service> allServices() {
+        return estate.pipelines.values().stream().flatMap(List::stream);
     }
 
     public Stream<Service> services() {
-        return estate.services.stream().filter(this::exists);
+        return allServices().filter(this::exists);
+    }
+
+    public Stream<Service> services(String pipeline) {
+        return estate.pipelines.getOrDefault(pipeline, List.of()).stream().filter(this::exists);
     }
 
     public Collection<Service> servicesWithInstances() {

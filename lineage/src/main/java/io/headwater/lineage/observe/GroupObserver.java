@@ -54,9 +54,8 @@ final class GroupObserver {
 
     List<Statement> retirements(List<GroupListing> present) {
         Set<String> names = present.stream().map(GroupListing::groupId).collect(Collectors.toSet());
-        return estate.read(view -> view.allServices().stream()
-                .filter(service -> service.namespace().equals(Service.GROUPS))
-                .filter(service -> !names.contains(service.name()) && view.exists(service))
+        return estate.read(view -> view.services(Service.GROUPS)
+                .filter(service -> !names.contains(service.name()))
                 .map(service -> Statement.of(Says.RETIRE, job(service.name()), List.of()))
                 .toList());
     }

@@ -120,7 +120,7 @@ public final class History {
         Stream<Service> services = only instanceof Dataset dataset
                 ? Stream.concat(view.everReading(dataset).stream(), view.everWriting(dataset).stream())
                         .distinct()
-                : only == null ? view.allServices().stream() : Stream.of((Service) only);
+                : only == null ? view.allServices() : Stream.of((Service) only);
         return services.filter(service -> !view.isSuperseded(service)).toList();
     }
 

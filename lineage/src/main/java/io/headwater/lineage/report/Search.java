@@ -7,11 +7,11 @@ import io.headwater.lineage.graph.Dataset;
 import io.headwater.lineage.graph.Health;
 import io.headwater.lineage.graph.Node;
 import io.headwater.lineage.graph.Service;
+import io.headwater.lineage.graph.Term;
 import io.headwater.lineage.graph.Terms;
 import io.headwater.lineage.graph.Terms.Fit;
 import io.headwater.lineage.graph.Terms.Match;
 import io.headwater.lineage.graph.Terms.Sort;
-import io.headwater.lineage.graph.Terms.Term;
 import io.headwater.lineage.graph.View;
 import io.headwater.lineage.walk.Place;
 import io.headwater.lineage.walk.Tags;
@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,12 +86,16 @@ public final class Search {
                 ? Comparator.<Node, Boolean>comparing(node -> !node.name().equals(query))
                         .thenComparing(Node.BY_NAME)
                 : Node.BY_NAME;
-        Best<Node> best = new Best<>(limit - results.size(), order);
-        match.term().forEachNode(node -> {
+        int wanted = limit - results.size();
+        Best<Node> best = new Best<>(wanted, order);
+        Consumer<Node> consider = node -> {
             if (best.wants(node) && isWanted(node, match) && word(node, match) != null) {
                 best.offer(node);
             }
-        });
+        };
+        if (match.term().forFirstNodes(consider) && best.inOrder().size() < wanted) {
+            match.term().forEachNode(consider);
+        }
         best.inOrder().forEach(node -> add(node, match.sort(), Objects.requireNonNull(word(node, match))));
         if (match.sort() == Sort.TAG && results.size() < limit) {
             takeHeirs(match);

@@ -7,7 +7,6 @@ import io.headwater.lineage.export.Diagrams;
 import io.headwater.lineage.export.OpenLineage;
 import io.headwater.lineage.graph.Dataset;
 import io.headwater.lineage.graph.Node;
-import io.headwater.lineage.graph.Service;
 import io.headwater.lineage.graph.View;
 import io.headwater.lineage.impact.Affected;
 import io.headwater.lineage.impact.Impact;
@@ -80,27 +79,11 @@ final class Questions {
 
     static Reply whole(View present, Query query) {
         String pipeline = query.text("pipeline");
-        if (pipeline != null
-                && present.allServices().stream()
-                        .noneMatch(service -> service.namespace().equals(pipeline))) {
+        if (pipeline != null && !present.pipelines().contains(pipeline)) {
             throw new NotFoundResponse("There is no pipeline " + pipeline + ". /api/v1/overview lists them.");
         }
         int limit = query.limit(NODES);
-        return graph(present, query, view -> {
-            List<Service> services = view.allServices().stream()
-                    .filter(service ->
-                            (pipeline == null || service.namespace().equals(pipeline)) && view.exists(service))
-                    .sorted(Comparator.comparing(Service::namespace).thenComparing(Node.BY_NAME))
-                    .toList();
-            List<Dataset> standalone = pipeline != null
-                    ? List.of()
-                    : view.datasets()
-                            .filter(one -> view.facts(one).standalone()
-                                    && !view.facts(one).internal())
-                            .sorted(Node.BY_NAME)
-                            .toList();
-            return Subgraph.of(view, services, standalone, limit);
-        });
+        return graph(present, query, view -> Subgraph.whole(view, pipeline, limit));
     }
 
     static Reply impact(View present, Query query) {

@@ -40,22 +40,24 @@ public final class Subgraph {
         this.limit = limit;
     }
 
-    /** The given services with all their datasets, and then the given datasets. */
-    public static Subgraph of(View view, List<Service> services, List<Dataset> datasets, int limit) {
+    /** One pipeline's services with all their datasets; or every pipeline's, and then the datasets that stand alone. */
+    public static Subgraph whole(View view, @Nullable String only, int limit) {
         Subgraph graph = new Subgraph(limit);
-        for (Service service : services) {
-            if (!graph.admit(service)) {
-                return graph;
+        for (String pipeline : only == null ? view.pipelines() : List.of(only)) {
+            if (!graph.truncated) {
+                view.services(pipeline)
+                        .sorted(Node.BY_NAME)
+                        .filter(graph::admit)
+                        .forEach(service -> graph.addDatasets(view, service));
             }
-            Wiring wiring = view.wiring(service);
-            wiring.inputs().stream()
-                    .filter(input -> view.exists(input) && graph.admit(input))
-                    .forEach(input -> graph.connect(input, service));
-            wiring.outputs().stream()
-                    .filter(output -> view.exists(output) && graph.admit(output))
-                    .forEach(output -> graph.connect(service, output));
         }
-        datasets.forEach(graph::admit);
+        if (only == null && !graph.truncated) {
+            view.datasets()
+                    .filter(dataset -> view.facts(dataset).standalone()
+                            && !view.facts(dataset).internal())
+                    .sorted(Node.BY_NAME)
+                    .forEach(graph::admit);
+        }
         return graph;
     }
 
@@ -117,6 +119,16 @@ public final class Subgraph {
                 .filter(Service.class::isInstance)
                 .map(Service.class::cast)
                 .toList();
+    }
+
+    private void addDatasets(View view, Service service) {
+        Wiring wiring = view.wiring(service);
+        wiring.inputs().stream()
+                .filter(input -> view.exists(input) && admit(input))
+                .forEach(input -> connect(input, service));
+        wiring.outputs().stream()
+                .filter(output -> view.exists(output) && admit(output))
+                .forEach(output -> connect(service, output));
     }
 
     Set<Hop> followColumns() {

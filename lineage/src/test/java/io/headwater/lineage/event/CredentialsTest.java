@@ -24,7 +24,7 @@ class CredentialsTest {
             jdbc:h2:mem:shop;PASSWORD=CANARY                                       | jdbc:h2:mem:shop
             kafka://SASL_SSL://B.example.test:9093,a.example.test                  | kafka://a.example.test:9092
             abfss://lake@account.example.test                                      | abfss://lake@account.example.test
-            team #7; night shift?                                                  | team #7; night shift?
+            team: #7; night shift?                                                 | team: #7; night shift?
             """)
     void anAddressIsRebuiltFromAllowedParts(String given, String canonical) {
         assertThat(Namespaces.clean(given))
@@ -44,6 +44,7 @@ class CredentialsTest {
                 "ALTER ROLE u PASSWORD 'CANARY'",
                 "COPY t FROM 's3://b' CREDENTIALS 'aws_access_key_id=1;x=CANARY'",
                 "database.password=CANARY",
+                "https://CANARY@git.example.test/repo",
                 "failed with password: CANARY",
                 "{\"client_secret\":\"CANARY\"}"
             })

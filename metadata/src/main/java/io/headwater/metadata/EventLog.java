@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one instance's declarations into the OpenLineage events that say what has changed. Knows no I/O. */
 final class EventLog {
+    private static final Set<String> OTHER_PEOPLES = Set.of("streams", "client", "connector");
+
     private record Published(Flow flow, String hash) {}
 
     private final Origin origin;
@@ -199,7 +202,7 @@ final class EventLog {
         job.put("namespace", status.namespace()).put("name", status.name());
         Facets.standard(job, "jobType", "2-0-4", "JobTypeJobFacet")
                 .put("processingType", "STREAMING")
-                .put("integration", "HEADWATER")
+                .put("integration", OTHER_PEOPLES.contains(status.kind()) ? "KAFKA" : "HEADWATER")
                 .put("jobType", "JOB");
         return event.put("eventType", type)
                 .put("eventTime", lastTime.toString())

@@ -55,7 +55,11 @@ class OrderTotalsTest {
                 .satisfiesExactly(
                         flow -> assertThat(flow).contains("large-orders", "\"certainty\":\"inferred\""),
                         flow -> assertThat(flow).contains("order-totals", "sum(amount)", "pii"),
-                        list -> assertThat(list).contains("team-orders", "order-totals-app-totals-changelog"),
+                        list -> assertThat(list)
+                                .contains(
+                                        "\"integration\":\"KAFKA\"",
+                                        "team-orders",
+                                        "order-totals-app-totals-changelog"),
                         end -> assertThat(end).contains("\"says\":\"end\""));
         assertThat(status().state()).isEqualTo(ServiceState.STOPPED);
         assertThat(status().rows()).isEqualTo(2);

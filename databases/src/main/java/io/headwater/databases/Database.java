@@ -10,6 +10,7 @@ import java.sql.SQLTransientConnectionException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,13 @@ public final class Database {
         if (password != null) {
             login.setProperty("password", password);
         }
+    }
+
+    /** The dialect of the engine that a schema names. */
+    public static Optional<Dialect> dialectOf(@Nullable String engine) {
+        return DIALECTS.stream()
+                .filter(dialect -> dialect.engine().equals(engine))
+                .findFirst();
     }
 
     public String name() {

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,11 @@ public interface Dialect {
 
     /** Each column's name with its native type, whatever that is; empty if there is no such table. */
     Map<String, String> layout(Connection connection, TableName table) throws SQLException;
+
+    /** The statement that would let the connection's user create tables in a schema, if it may not. */
+    default Optional<String> missingGrantToCreateIn(Connection connection, String schema) throws SQLException {
+        return Optional.empty();
+    }
 
     // DDL
 

@@ -18,7 +18,7 @@ import org.apache.kafka.common.errors.TransactionAbortableException;
 /** Tells faults that pass from those that last, and puts them into words. */
 public final class Faults {
     /** Lost connection, deadlock or serialization failure, lack of resources, object in use, lock timeout, shutdown. */
-    private static final Pattern PASSING_SQL_STATE = Pattern.compile("08.*|40.*|53.*|55006|55P03|57P0[1235]");
+    private static final Pattern PASSING_SQL_STATE = Pattern.compile("08.*|25P03|40.*|53.*|55006|55P03|57P0[1235]");
 
     private static final int DEEPEST_CAUSE = 20;
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
@@ -62,6 +63,8 @@ public final class PostgresDialect implements Dialect {
         if (!properties.containsKey("replication")) {
             // With row security on, a policy would hide rows in silence; off, it is an error.
             Sql.execute(connection, "SET jit = off; SET row_security = off; SET statement_timeout = 0");
+            // A frozen instance must not keep its locks from the one that takes over.
+            Sql.execute(connection, "SET idle_in_transaction_session_timeout = '2min'");
         }
         return connection;
     }
@@ -116,6 +119,15 @@ public final class PostgresDialect implements Dialect {
                         quote(table))
                 .forEach(column -> layout.put(column.getKey(), column.getValue()));
         return layout;
+    }
+
+    @Override
+    public Optional<String> missingGrantToCreateIn(Connection connection, String schema) throws SQLException {
+        String sql = """
+                SELECT format('GRANT USAGE, CREATE ON SCHEMA %I TO %I', nspname, current_user) FROM pg_namespace
+                WHERE nspname = ? AND NOT (has_schema_privilege(oid, 'CREATE') AND has_schema_privilege(oid, 'USAGE'))""";
+        return Sql.list(connection, sql, row -> row.getString(1), schema).stream()
+                .findFirst();
     }
 
     @Override

@@ -1,0 +1,89 @@
+package io.headwater.loaders;
+
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.Special;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.Keys;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Changes of one schema, collapsed to the last one of each key. */
+final class Batch implements Task {
+    /** What a decoded value weighs in the heap, over its bytes in the record. */
+    private static final int BYTES_PER_VALUE = 32;
+
+    private final TableSchema schema;
+    private final Keys keys;
+    private final Map<Object, Outcome> outcomes = new LinkedHashMap<>();
+    private long[] offsets;
+    private long records;
+    private long weight;
+
+    /** A key's last change, and the type of its first, which says whether the target may have the key. */
+    record Outcome(ChangeType first, Change last) {}
+
+    Batch(TableSchema schema, long[] offsets) {
+        this.schema = schema;
+        this.keys = new Keys(schema);
+        this.offsets = offsets;
+    }
+
+    /** Returns the weight that it added. */
+    long add(Change change, int bytes) {
+        outcomes.merge(keys.text(change.row()), new Outcome(change.type(), change), Batch::collapse);
+        long added = bytes + (long) BYTES_PER_VALUE * change.row().length;
+        records++;
+        weight += added;
+        return added;
+    }
+
+    void endAt(long[] newOffsets) {
+        offsets = newOffsets;
+    }
+
+    @Override
+    public long[] offsets() {
+        return offsets;
+    }
+
+    TableSchema schema() {
+        return schema;
+    }
+
+    Collection<Outcome> outcomes() {
+        return outcomes.values();
+    }
+
+    long records() {
+        return records;
+    }
+
+    /** About the bytes of heap that it holds. */
+    long weight() {
+        return weight;
+    }
+
+    static boolean isUnavailable(@Nullable Object value) {
+        return value instanceof Special && value.equals(Special.UNAVAILABLE);
+    }
+
+    /** A value that is unavailable keeps the one before it. */
+    private static Outcome collapse(Outcome earlier, Outcome later) {
+        Change last = later.last;
+        @Nullable Object[] row = last.row().clone();
+        for (int i = 0; i < row.length; i++) {
+            if (isUnavailable(row[i])) {
+                if (!earlier.last.type().hasRow()) {
+                    // The row was deleted, came back, and is gone from the source again: it stays deleted.
+                    return earlier;
+                }
+                row[i] = earlier.last.row()[i];
+            }
+        }
+        return new Outcome(
+                earlier.first, new Change(last.type(), last.schema(), row, null, last.origin(), last.audit()));
+    }
+}

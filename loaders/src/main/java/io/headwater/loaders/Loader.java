@@ -1,0 +1,190 @@
+package io.headwater.loaders;
+
+import io.headwater.metadata.ServiceState;
+import io.headwater.runtime.Checkup;
+import io.headwater.runtime.Election;
+import io.headwater.runtime.Every;
+import io.headwater.runtime.Glob;
+import io.headwater.runtime.Service;
+import io.headwater.runtime.ServiceContext;
+import io.headwater.runtime.Spelling;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.wire.Topics;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Mirrors topics into tables that it creates and alters itself, exactly once. */
+public final class Loader implements Service {
+    private final LoaderSettings settings;
+
+    public Loader(LoaderSettings settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    @Override
+    public String kind() {
+        return "loader";
+    }
+
+    @Override
+    public Set<String> inputs() {
+        return settings.topics().stream().map(Glob::toString).collect(Collectors.toSet());
+    }
+
+    @Override
+    public void run(ServiceContext context) throws SQLException, InterruptedException {
+        try (Election election = new Election(context);
+                Connection connection = settings.database().connect()) {
+            Target target = Target.of(settings, connection);
+            target.ledger().ensure(connection);
+            try (Loading loading = new Loading(context, target)) {
+                context.started(ServiceState.RUNNING);
+                new Attempt(context, election, connection, target, loading).run();
+            }
+        }
+    }
+
+    @Override
+    public void check(Checkup checkup) throws SQLException {
+        try (Connection connection = settings.database().connect()) {
+            checkup.passed("Connected to " + settings.database() + ".");
+            new LoaderCheck(Target.of(settings, connection), connection, checkup).run();
+        }
+    }
+
+    /** Keeps the loads in step with the topics that exist and the election, and watches for the goal. */
+    private final class Attempt {
+        private final ServiceContext context;
+        private final Election election;
+        private final Connection connection;
+        private final Target target;
+        private final Loading loading;
+        private final Admin admin;
+        private final Every soon = new Every(Duration.ofMillis(50));
+        private final Every regularly = new Every(Duration.ofSeconds(2));
+        private final Every complaint = new Every(Duration.ofMinutes(10));
+        private final long started = System.nanoTime();
+        private Map<String, TopicDescription> topics = Map.of();
+        private List<Glob> missing = settings.topics();
+        private @Nullable Set<String> owned;
+        private @Nullable Map<TopicPartition, Long> goal;
+
+        Attempt(ServiceContext context, Election election, Connection connection, Target target, Loading loading) {
+            this.context = context;
+            this.election = election;
+            this.connection = connection;
+            this.target = target;
+            this.loading = loading;
+            this.admin = context.cluster().admin();
+        }
+
+        void run() throws SQLException, InterruptedException {
+            while (!context.stopping()) {
+                boolean young =
+                        System.nanoTime() - started < Duration.ofSeconds(10).toNanos();
+                if (regularly.due() || (young && !missing.isEmpty() && soon.due())) {
+                    discover();
+                    loading.reportLag();
+                    if (!young && !missing.isEmpty() && complaint.due()) {
+                        context.log().warn("Waiting for topics that are called {}.", missing);
+                    }
+                }
+                Set<String> elected = election.owned();
+                if (elected != null && !elected.equals(owned)) {
+                    owned = elected;
+                    own();
+                }
+                loading.step();
+                if (context.goalWanted()) {
+                    pursueGoal();
+                }
+            }
+        }
+
+        private Set<String> discover() throws SQLException {
+            Set<String> existing = Topics.await(admin.listTopics().names());
+            topics = Topics.describe(admin, settings.select(existing));
+            missing = settings.topics().stream()
+                    .filter(glob -> glob.select(topics.keySet()).isEmpty())
+                    .toList();
+            election.standFor(topics.keySet());
+            own();
+            return existing;
+        }
+
+        private void own() throws SQLException {
+            Set<String> elected = owned;
+            if (elected == null) {
+                return;
+            }
+            Map<String, TopicDescription> own = new HashMap<>(topics);
+            own.keySet().retainAll(elected);
+            loading.own(own, connection);
+            context.report().state(own.isEmpty() ? ServiceState.STANDBY : ServiceState.RUNNING);
+            if (!own.isEmpty()) {
+                context.report().complete(topics.keySet());
+            }
+        }
+
+        private void pursueGoal() throws SQLException {
+            if (goal == null) {
+                Set<String> existing = discover();
+                if (!missing.isEmpty()) {
+                    String name = missing.get(0).toString();
+                    throw new HeadwaterException("Cannot load " + name + ": there is no such topic."
+                            + Spelling.didYouMean(
+                                    name,
+                                    existing.stream()
+                                            .filter(topic -> !topic.startsWith("_"))
+                                            .toList()));
+                }
+                goal = new HashMap<>(Topics.ends(
+                        admin,
+                        topics.values().stream()
+                                .flatMap(topic -> Topics.partitions(topic).stream())
+                                .toList()));
+            }
+            if (owned == null || !soon.due()) {
+                return;
+            }
+            for (TopicPartition partition : List.copyOf(goal.keySet())) {
+                if (committed(partition) < goal.getOrDefault(partition, 0L)) {
+                    return;
+                }
+                goal.remove(partition);
+            }
+            context.caughtUp();
+        }
+
+        /** For another instance's topic, the ledger knows. */
+        private long committed(TopicPartition partition) throws SQLException {
+            Long own = loading.committed(partition);
+            TopicDescription topic = topics.get(partition.topic());
+            return own != null
+                    ? own
+                    : target.entry(connection, partition.topic())
+                            .filter(entry -> topic != null
+                                    && entry.state()
+                                            .topicId()
+                                            .equals(topic.topicId().toString()))
+                            .filter(entry -> partition.partition() < entry.offsets().length)
+                            .map(entry -> entry.offsets()[partition.partition()])
+                            .orElse(0L);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package io.headwater.loaders;
+
+import io.headwater.runtime.Cluster;
+import io.headwater.runtime.PassingFault;
+import io.headwater.runtime.ServiceContext;
+import io.headwater.wire.ChangeDeserializer;
+import io.headwater.wire.Topics;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the topics that this instance owns, and hands their records to the lanes as fast as those take them. */
+final class Loading implements AutoCloseable {
+    private static final int LANES = 4;
+    private static final long WEIGHT_OF_ALL = 6 * Sequencer.BATCH_WEIGHT;
+
+    private final ServiceContext context;
+    private final Target target;
+    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final ChangeDeserializer changes;
+    private final Map<String, TopicLoad> loads = new HashMap<>();
+    private final Set<TopicPartition> paused = new HashSet<>();
+    private final Set<TopicLoad> waiting = new HashSet<>();
+    private final List<Lane> lanes = new ArrayList<>();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private int opened;
+
+    Loading(ServiceContext context, Target target) {
+        this.context = context;
+        this.target = target;
+        Cluster cluster = context.cluster();
+        this.changes = new ChangeDeserializer(cluster.registry());
+        // Kafka bounds a fetch by its compressed bytes, so only a small count bounds the memory of large rows.
+        Map<String, Object> settings = cluster.settings(
+                Map.of("max.poll.records", 128, "fetch.max.bytes", 16 << 20, "fetch.max.wait.ms", 100),
+                Map.of("isolation.level", "read_committed", "auto.offset.reset", "none", "enable.auto.commit", false));
+        this.consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** Begins and ends loads, so that there is one for each of these topics. */
+    void own(Map<String, TopicDescription> topics, Connection connection) throws SQLException {
+        for (Map.Entry<String, TopicLoad> load : loads.entrySet()) {
+            TopicDescription now = topics.get(load.getKey());
+            if (now == null
+                    || !now.topicId().toString().equals(load.getValue().topicId())
+                    || now.partitions().size() != load.getValue().partitions().size()) {
+                throw new PassingFault("The topic " + load.getKey() + " has changed, or gone to another instance.");
+            }
+        }
+        List<TopicDescription> added = topics.values().stream()
+                .filter(topic -> !loads.containsKey(topic.name()))
+                .toList();
+        if (added.isEmpty()) {
+            return;
+        }
+        List<TopicPartition> partitions = added.stream()
+                .flatMap(topic -> Topics.partitions(topic).stream())
+                .toList();
+        Map<TopicPartition, Long> beginnings =
+                Topics.beginnings(context.cluster().admin(), partitions);
+        List<Ledger.@Nullable Entry> entries = new ArrayList<>();
+        for (TopicDescription topic : added) {
+            entries.add(target.entry(connection, topic.name()).orElse(null));
+        }
+        // After the ledger, so that what another instance has stored meanwhile does not seem to lie past the end.
+        Map<TopicPartition, Long> ends = Topics.ends(context.cluster().admin(), partitions);
+        for (int i = 0; i < added.size(); i++) {
+            open(added.get(i), entries.get(i), beginnings, ends);
+        }
+        consumer.assign(loads.values().stream()
+                .flatMap(load -> load.partitions().stream())
+                .toList());
+        partitions.forEach(partition -> consumer.seek(partition, load(partition).committed(partition.partition())));
+    }
+
+    /** Reads for a moment. Throws what has failed in a lane. */
+    void step() throws InterruptedException {
+        Throwable failed = failure.get();
+        if (failed != null) {
+            throw new CompletionException(failed);
+        }
+        if (loads.isEmpty()) {
+            context.pause(Duration.ofMillis(5));
+            return;
+        }
+        regulate();
+        ConsumerRecords<byte[], byte[]> records;
+        try {
+            records = consumer.poll(Duration.ofMillis(paused.isEmpty() ? 25 : 2));
+        } catch (OffsetOutOfRangeException e) {
+            throw new PassingFault("Records of " + e.partitions() + " are gone.");
+        }
+        records.nextOffsets().forEach((partition, next) -> {
+            TopicLoad load = load(partition);
+            load.accept(partition.partition(), records.records(partition), next.offset(), changes);
+            waiting.add(load);
+        });
+    }
+
+    /** The offset up to which the target holds a partition of this instance; null for another's. */
+    @Nullable
+    Long committed(TopicPartition partition) {
+        return loads.containsKey(partition.topic()) ? load(partition).committed(partition.partition()) : null;
+    }
+
+    void reportLag() {
+        long records = 0;
+        long millis = 0;
+        for (TopicPartition partition : consumer.assignment()) {
+            TopicLoad load = load(partition);
+            long behind = consumer.currentLag(partition).orElse(0)
+                    + consumer.position(partition)
+                    - load.committed(partition.partition());
+            Instant newest = load.newestChange();
+            records += behind;
+            if (behind > 0 && newest != null) {
+                millis = Math.max(millis, System.currentTimeMillis() - newest.toEpochMilli());
+            }
+        }
+        context.report().lag(records, millis);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        loads.values().forEach(TopicLoad::stop);
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        for (Lane lane : lanes) {
+            lane.close();
+        }
+    }
+
+    private void open(
+            TopicDescription topic,
+            Ledger.@Nullable Entry entry,
+            Map<TopicPartition, Long> beginnings,
+            Map<TopicPartition, Long> ends)
+            throws SQLException {
+        String id = topic.topicId().toString();
+        List<TopicPartition> partitions = Topics.partitions(topic);
+        long[] end = offsets(partitions, ends);
+        Start start = Start.of(topic.name(), id, entry, offsets(partitions, beginnings), end);
+        if (lanes.size() < LANES) {
+            lanes.add(new Lane(target.settings().database(), target.settings().name() + "-lane-" + lanes.size()));
+        }
+        Lane lane = lanes.get(opened++ % LANES);
+        LoadReport report = new LoadReport(context, target.settings().database(), topic.name());
+        Mirror mirror = new Mirror(target, lane.connection(), report, topic.name(), id, entry);
+        loads.put(topic.name(), new TopicLoad(id, partitions, start, end, mirror, lane, failure));
+    }
+
+    /** Looks only at the topics that have had records lately, since a loader may have a thousand. */
+    private void regulate() {
+        boolean allFull = waiting.stream().mapToLong(TopicLoad::weight).sum() >= WEIGHT_OF_ALL;
+        Set<TopicPartition> full = new HashSet<>(allFull ? consumer.assignment() : Set.of());
+        waiting.removeIf(load -> {
+            List<TopicPartition> own = load.partitions().stream()
+                    .filter(p -> load.isFull(p.partition()))
+                    .toList();
+            full.addAll(own);
+            return own.isEmpty() && load.weight() == 0;
+        });
+        if (!full.equals(paused)) {
+            consumer.resume(paused);
+            consumer.pause(full);
+            paused.clear();
+            paused.addAll(full);
+        }
+    }
+
+    private TopicLoad load(TopicPartition partition) {
+        return Objects.requireNonNull(loads.get(partition.topic()));
+    }
+
+    private static long[] offsets(List<TopicPartition> partitions, Map<TopicPartition, Long> offsets) {
+        return partitions.stream()
+                .mapToLong(partition -> offsets.getOrDefault(partition, 0L))
+                .toArray();
+    }
+}

@@ -1,0 +1,125 @@
+package io.headwater.loaders;
+
+import io.headwater.databases.Dialect;
+import io.headwater.databases.Sql;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.Evolution;
+import io.headwater.schematypes.Step;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Decides what a target table becomes at a mark, and runs the steps that take it there. */
+final class Migrations {
+    private final Target target;
+    private final Dialect dialect;
+    private final Connection connection;
+
+    Migrations(Target target, Connection connection) {
+        this.target = target;
+        this.dialect = target.dialect();
+        this.connection = connection;
+    }
+
+    /**
+     * The table after a mark that has the schema {@code wanted}.
+     *
+     * @param refilled whether all rows follow the mark. Only then may a type narrow, or the key change
+     */
+    TableSchema goal(TableSchema current, TableSchema wanted, boolean refilled) throws SQLException {
+        TableSchema goal = wanted;
+        if (!refilled) {
+            TableSchema kept = current.withColumns(current.columns().stream()
+                    .filter(column -> wanted.withId(column.id()) != null || current.isKey(column))
+                    .toList());
+            goal = Evolution.union(kept, wanted);
+        }
+        List<Column> columns = new ArrayList<>();
+        for (Column column : goal.columns()) {
+            Column asked = wanted.withId(column.id());
+            boolean nullable = asked == null || asked.nullable() || (!goal.isKey(column) && holdsNull(current, column));
+            columns.add(column.withNullable(nullable));
+        }
+        return goal.withColumns(columns);
+    }
+
+    /** The steps that change something in the database. */
+    static List<Step> steps(TableSchema from, TableSchema to) {
+        return Evolution.plan(from, to).stream()
+                .filter(step -> !(step instanceof Step.Widen widen && sameType(widen.from(), widen.to())))
+                .filter(step -> !(step instanceof Step.Retype retype && sameType(retype.from(), retype.to())))
+                .toList();
+    }
+
+    /** Runs one step, and tells each statement that it ran. */
+    void run(TableName table, Step step, Consumer<String> ran) throws SQLException {
+        // Until the snapshot has rewritten them, old rows converted by the database serve readers better than none.
+        if (step instanceof Step.Retype retype && attempt(table, new Step.Widen(retype.from(), retype.to()), ran)) {
+            return;
+        }
+        if (step instanceof Step.Retype || step instanceof Step.DropKey) {
+            execute("TRUNCATE TABLE " + dialect.quote(table), ran);
+        }
+        execute(dialect.alterTable(connection, table, step), ran);
+    }
+
+    /** Whether a step that may have run before a crash has. The steps that are not looked into can run twice. */
+    boolean hasRun(TableName table, Step step) throws SQLException {
+        Map<String, String> layout = dialect.layout(connection, table);
+        if (step instanceof Step.Add add) {
+            return layout.containsKey(add.column().name());
+        } else if (step instanceof Step.Drop drop) {
+            return !layout.containsKey(drop.column().name());
+        } else if (step instanceof Step.Rename rename) {
+            return layout.containsKey(rename.newName());
+        } else if (step instanceof Step.DropKey || step instanceof Step.SetKey) {
+            return Sql.primaryKey(connection, table).columns().isEmpty() == step instanceof Step.DropKey;
+        }
+        return false;
+    }
+
+    private boolean attempt(TableName table, Step step, Consumer<String> ran) throws SQLException {
+        Savepoint before = dialect.transactionalDdl() ? connection.setSavepoint() : null;
+        try {
+            execute(dialect.alterTable(connection, table, step), ran);
+            return true;
+        } catch (SQLException e) {
+            // A value that does not convert, a key that is no longer unique, or types with no cast between them.
+            if (!String.valueOf(e.getSQLState()).matches("2[23].*|42804|42846")) {
+                throw e;
+            }
+            if (before != null) {
+                connection.rollback(before);
+            }
+            return false;
+        }
+    }
+
+    private void execute(String sql, Consumer<String> ran) throws SQLException {
+        Sql.execute(connection, sql);
+        ran.accept(sql);
+    }
+
+    /** NOT NULL waits until a snapshot has filled the column. */
+    private boolean holdsNull(TableSchema current, Column column) throws SQLException {
+        Column old = current.withId(column.id());
+        if (old == null) {
+            return !target.isEmpty(connection, current.name());
+        }
+        return old.nullable()
+                && Sql.any(
+                        connection,
+                        "SELECT 1 FROM " + dialect.quote(current.name()) + " WHERE " + dialect.quote(old.name())
+                                + " IS NULL");
+    }
+
+    private static boolean sameType(Column a, Column b) {
+        return a.typeText().equals(b.typeText());
+    }
+}

@@ -293,6 +293,7 @@
             <!-- An awkward zone and locale expose code that leans on the defaults. -->
             <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=de -Duser.country=DE</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <headwater.root>${maven.multiModuleProjectDirectory}</headwater.root>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>

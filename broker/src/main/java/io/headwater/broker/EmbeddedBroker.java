@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -39,15 +40,22 @@ public final class EmbeddedBroker implements AutoCloseable {
      */
     public static EmbeddedBroker start(Path directory, int port, Map<String, String> overrides) throws IOException {
         int clientPort = available(port);
-        Files.createDirectories(directory);
-        if (!Files.exists(directory.resolve("meta.properties"))) {
-            format(directory);
+        DataFolder folder = new DataFolder(directory);
+        Files.createDirectories(folder.logs());
+        if (!Files.exists(folder.logs().resolve("meta.properties"))) {
+            format(folder.logs());
         }
-        Map<String, String> settings = settings(directory, clientPort, freePort());
+        folder.announce(HOST + ":" + clientPort);
+        Map<String, String> settings = settings(folder.logs(), clientPort, freePort());
         settings.putAll(overrides);
         KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
         server.startup();
         return new EmbeddedBroker(server, clientPort);
+    }
+
+    /** The address of the broker that another process runs on this data, if one does. */
+    public static Optional<String> runningOn(Path directory) {
+        return new DataFolder(directory).runningAddress();
     }
 
     /** A loopback port that nothing listens on right now. */

@@ -40,8 +40,10 @@ final class LoadReport {
             }
         }
         context.report()
-                .declare(Flow.of(
-                        topic, List.of(input), dataset(table.name()).withColumns(Cluster.columns(table)), edges));
+                .declare(
+                        Flow.of(topic, List.of(input), dataset(table.name()).withColumns(Cluster.columns(table)), edges)
+                                .withProperty("mode", "mirror")
+                                .withProperty("on-drop-column", "drop"));
     }
 
     void ran(TableName table, String sql) {

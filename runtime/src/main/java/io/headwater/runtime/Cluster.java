@@ -4,7 +4,9 @@ import io.headwater.metadata.Column;
 import io.headwater.metadata.Dataset;
 import io.headwater.metadata.MetadataPublisher;
 import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.Journal;
 import io.headwater.wire.SchemaRegistry;
+import io.headwater.wire.Topics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -57,6 +59,18 @@ public final class Cluster implements AutoCloseable {
 
     public Admin admin() {
         return admin;
+    }
+
+    /** A topic that keeps the newest record of each key. Its small segments let Kafka compact it soon. */
+    public Journal compactedJournal(String topic) {
+        return new Journal(
+                settings(Map.of(), Map.of()),
+                admin,
+                topic,
+                Map.of(
+                        "cleanup.policy", "compact",
+                        "segment.bytes", String.valueOf(2 * Topics.MAX_RECORD_BYTES),
+                        "max.message.bytes", String.valueOf(Topics.MAX_RECORD_BYTES)));
     }
 
     public SchemaRegistry registry() {

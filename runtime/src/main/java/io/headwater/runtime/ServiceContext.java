@@ -24,6 +24,7 @@ public final class ServiceContext {
         this.cluster = cluster;
         this.id = id(pipeline, service.name());
         this.report = cluster.metadata().service(pipeline, service.name(), service.kind());
+        report.consumerGroup(id);
         this.log = LoggerFactory.getLogger("io.headwater.service." + service.name());
     }
 
@@ -84,10 +85,6 @@ public final class ServiceContext {
     CompletableFuture<Void> wantGoal() {
         goalWanted = true;
         return goal;
-    }
-
-    void failGoal(Throwable cause) {
-        goal.completeExceptionally(cause);
     }
 
     void stop() {

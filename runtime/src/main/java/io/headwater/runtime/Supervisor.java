@@ -32,7 +32,7 @@ public final class Supervisor implements AutoCloseable {
         thread.start();
     }
 
-    /** Completes once all that is in the service's input now has passed through it, or with its failure. */
+    /** Completes once all that is in the service's input now has passed through it. */
     public CompletableFuture<Void> catchUp() {
         return context.wantGoal();
     }
@@ -65,7 +65,6 @@ public final class Supervisor implements AutoCloseable {
             String message = Faults.describe(failure);
             context.log().error(message, Faults.foreseen(failure) ? null : failure);
             context.report().failed(message);
-            context.failGoal(failure);
             ended.completeExceptionally(failure);
         }
     }

@@ -32,21 +32,34 @@ public final class Journal implements AutoCloseable {
     private final Map<String, Object> kafka;
     private final TopicPartition partition;
     private final Map<String, String> topicSettings;
-    private @Nullable Admin admin;
+    private final Admin admin;
+    private boolean exists;
     private @Nullable KafkaConsumer<byte[], byte[]> consumer;
     private @Nullable KafkaProducer<byte[], byte[]> producer;
     private long next;
 
-    public Journal(Map<String, Object> kafka, String topic, Map<String, String> topicSettings) {
+    /** Takes Kafka client settings, and an admin client that the caller closes. */
+    public Journal(Map<String, Object> kafka, Admin admin, String topic, Map<String, String> topicSettings) {
+        this.admin = admin;
         this.kafka = kafka;
         this.partition = new TopicPartition(topic, 0);
         this.topicSettings = topicSettings;
     }
 
+    /** Creates the topic if it is missing. */
+    public void ensure() {
+        if (!exists) {
+            Topics.ensure(
+                    admin,
+                    List.of(new NewTopic(partition.topic(), Optional.of(1), Optional.empty()).configs(topicSettings)));
+            exists = true;
+        }
+    }
+
     /** Gives the reader every committed record that was written before this call and has not been read yet. */
     public void readNew(Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-        long end =
-                Objects.requireNonNull(Topics.ends(admin(), List.of(partition)).get(partition));
+        ensure();
+        long end = Objects.requireNonNull(Topics.ends(admin, List.of(partition)).get(partition));
         if (next >= end) {
             return;
         }
@@ -64,7 +77,7 @@ public final class Journal implements AutoCloseable {
 
     /** Returns once Kafka has the record. */
     public void append(String key, byte[] value) {
-        admin();
+        ensure();
         if (producer == null) {
             Map<String, Object> settings = new HashMap<>(kafka);
             settings.putAll(Map.of("acks", "all", "linger.ms", 0, "max.request.size", Topics.MAX_RECORD_BYTES));
@@ -84,26 +97,6 @@ public final class Journal implements AutoCloseable {
         if (consumer != null) {
             consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
-        if (admin != null) {
-            admin.close(Duration.ZERO);
-        }
-    }
-
-    private Admin admin() {
-        if (admin == null) {
-            Admin opened = Admin.create(kafka);
-            try {
-                Topics.ensure(
-                        opened,
-                        List.of(new NewTopic(partition.topic(), Optional.of(1), Optional.empty())
-                                .configs(topicSettings)));
-            } catch (RuntimeException e) {
-                opened.close(Duration.ZERO);
-                throw e;
-            }
-            admin = opened;
-        }
-        return admin;
     }
 
     private KafkaConsumer<byte[], byte[]> consumer() {

@@ -6,6 +6,7 @@ import io.headwater.schematypes.HeadwaterException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.avro.Schema;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ public final class TopicRegistry implements SchemaRegistry {
     private static final int VERSION = 1;
     private static final ObjectMapper JSON = new ObjectMapper();
 
+    private final Admin admin;
     private final Journal journal;
     private final Map<String, Integer> ids = new HashMap<>();
     private final Map<Integer, String> texts = new HashMap<>();
@@ -33,8 +36,10 @@ public final class TopicRegistry implements SchemaRegistry {
 
     /** Connects when it is first used, with these Kafka client settings, and creates the topic if it is missing. */
     public TopicRegistry(Map<String, Object> kafka) {
+        admin = Admin.create(kafka);
         journal = new Journal(
                 kafka,
+                admin,
                 TOPIC,
                 Map.of(
                         "cleanup.policy", "delete",
@@ -93,6 +98,7 @@ public final class TopicRegistry implements SchemaRegistry {
     @Override
     public synchronized void close() {
         journal.close();
+        admin.close(Duration.ZERO);
     }
 
     private @Nullable Integer find(String subject, String text) {

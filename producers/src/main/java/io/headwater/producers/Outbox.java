@@ -1,0 +1,242 @@
+package io.headwater.producers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.headwater.runtime.Control;
+import io.headwater.runtime.ServiceContext;
+import io.headwater.runtime.Stored;
+import io.headwater.runtime.TopicSettings;
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.Origin;
+import io.headwater.schematypes.TableName;
+import io.headwater.wire.ChangeSerializer;
+import io.headwater.wire.Journal;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a capture puts its changes. Records, the tables' states and the position in the source are committed in one
+ * Kafka transaction, so after any crash they agree. For one thread.
+ */
+public final class Outbox implements AutoCloseable {
+    /** Only a record of this size is watched for being too large, since a callback for each would cost time. */
+    private static final int LARGE_RECORD = 32 << 10;
+
+    private final ProducerSettings settings;
+    private final ServiceContext context;
+    private final BooleanSupplier elected;
+    private final KafkaProducer<byte[], byte[]> kafka;
+    private final ChangeSerializer serializer;
+    private final Control control;
+    private final Checkpoints checkpoints;
+    private final Origins origins;
+    private final Map<TableName, TableOutput> outputs = new HashMap<>();
+    private final Set<TableName> unsaved = new HashSet<>();
+    private volatile @Nullable String tooLarge;
+    private long request;
+    private long openSince;
+    private boolean open;
+    private long rows;
+
+    Outbox(ProducerSettings settings, ServiceContext context, Journal positions, BooleanSupplier elected) {
+        this.settings = settings;
+        this.context = context;
+        this.elected = elected;
+        this.serializer = new ChangeSerializer(context.cluster().registry());
+        this.control = new Control(context.cluster(), context.id());
+        Map<String, Object> required = Map.of(
+                "transactional.id",
+                context.id(),
+                "enable.idempotence",
+                true,
+                "acks",
+                "all",
+                "partitioner.ignore.keys",
+                false);
+        this.kafka = new KafkaProducer<>(
+                context.cluster().settings(TopicSettings.PRODUCER_DEFAULTS, required),
+                new ByteArraySerializer(),
+                new ByteArraySerializer());
+        try {
+            kafka.initTransactions();
+            this.checkpoints = new Checkpoints(context.id(), positions);
+        } catch (RuntimeException e) {
+            kafka.close(Duration.ZERO);
+            throw e;
+        }
+        Checkpoints.Whole whole = checkpoints.whole();
+        this.origins = new Origins(
+                settings.database().name(), whole == null ? 0 : whole.base(), whole == null ? 0 : whole.ordinal());
+        this.request = whole == null ? 0 : whole.request();
+    }
+
+    /** Whether the capture should go on. */
+    public boolean active() {
+        return !context.stopping() && elected.getAsBoolean();
+    }
+
+    /** What an earlier run last gave to {@link #commit}, unless another kind of capture did. */
+    public <T extends Record> Optional<T> storedPosition(Class<T> type) {
+        return Optional.ofNullable(checkpoints.whole()).flatMap(whole -> part(whole.capture(), type));
+    }
+
+    /** The tables that have a stored state. */
+    public Set<TableName> storedTables() {
+        return Set.copyOf(checkpoints.tables().keySet());
+    }
+
+    /** Creates the tables' topics where they are missing. A topic that is new to its table knows nothing of it. */
+    public Map<TableName, TableOutput> open(Collection<TableName> tables) {
+        Set<TableName> all = new HashSet<>(outputs.keySet());
+        all.addAll(tables);
+        Map<TableName, String> names = settings.topics(all);
+        names.keySet().retainAll(new HashSet<>(tables));
+        Map<String, TopicDescription> topics =
+                settings.topicSettings().ensure(context.cluster().admin(), names.values());
+        Map<TableName, TableOutput> opened = new LinkedHashMap<>();
+        for (TableName table : tables) {
+            TopicDescription topic = Objects.requireNonNull(topics.get(names.get(table)));
+            opened.put(
+                    table,
+                    new TableOutput(
+                            this, settings, context, topic, checkpoints.tables().get(table)));
+        }
+        outputs.putAll(opened);
+        return opened;
+    }
+
+    /** Ends a table's capture. Its topic stays as it is. */
+    public void forget(TableName table) {
+        outputs.remove(table);
+        checkpoints.tables().remove(table);
+        context.report().withdraw(table.toString());
+        changed(table);
+    }
+
+    /** The requests for snapshots that have not been taken up. */
+    public List<Control.Request> requests() {
+        return control.snapshotsAfter(request);
+    }
+
+    /** Notes, with the next commit, that a request and those before it have been taken up. */
+    public void tookUp(Control.Request taken) {
+        begin();
+        request = taken.number();
+    }
+
+    /** Says how far the capture is behind its source. */
+    public void lag(long millis) {
+        context.report().lag(null, millis);
+    }
+
+    /** Whether there is something to commit that has waited so long. */
+    public boolean hasWaited(long nanos) {
+        return open && System.nanoTime() - openSince >= nanos;
+    }
+
+    /** Makes all that was sent visible, together with the position in the source that follows it. */
+    public void commit(Record position) {
+        begin();
+        try {
+            for (TableName table : unsaved) {
+                TableOutput output = outputs.get(table);
+                kafka.send(checkpoints.record(table, output == null ? null : output.checkpoint()), null);
+            }
+            kafka.send(
+                    checkpoints.record(
+                            new Checkpoints.Whole(origins.base(), origins.ordinal(), request, tagged(position))),
+                    null);
+            kafka.commitTransaction();
+        } catch (KafkaException e) {
+            throw explained(e);
+        }
+        unsaved.clear();
+        open = false;
+        context.report().addRows(rows);
+        rows = 0;
+    }
+
+    /** What has not been committed is aborted, and will be read again. */
+    @Override
+    public void close() {
+        control.close();
+        kafka.close(Duration.ofSeconds(open ? 5 : 0));
+    }
+
+    Origin origin(Moment moment) {
+        return origins.next(moment, System.currentTimeMillis());
+    }
+
+    void changed(TableName table) {
+        begin();
+        unsaved.add(table);
+    }
+
+    /** With no partition, the key decides it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the transaction's commit.
+    void send(String topic, @Nullable Integer partition, byte @Nullable [] key, Change change) {
+        begin();
+        byte[] value = serializer.serialize(topic, change);
+        rows += change.type() == ChangeType.DELETE || change.type().hasRow() ? 1 : 0;
+        try {
+            kafka.send(
+                    new ProducerRecord<>(topic, partition, key, value),
+                    value.length < LARGE_RECORD
+                            ? null
+                            : watchSize(topic, change.schema().name(), value.length));
+        } catch (KafkaException e) {
+            throw explained(e);
+        }
+    }
+
+    /** A capture's state, under the name of its type, so that another kind of capture does not misread it. */
+    static JsonNode tagged(Record state) {
+        var tree = Stored.tree(state);
+        return tree.objectNode().set(state.getClass().getSimpleName(), tree);
+    }
+
+    static <T extends Record> Optional<T> part(JsonNode tagged, Class<T> type) {
+        return Optional.ofNullable(tagged.get(type.getSimpleName())).map(tree -> Stored.fromTree(tree, type));
+    }
+
+    private void begin() {
+        if (!open) {
+            kafka.beginTransaction();
+            open = true;
+            openSince = System.nanoTime();
+        }
+    }
+
+    private Callback watchSize(String topic, TableName table, int bytes) {
+        return (sent, failure) -> {
+            if (failure instanceof RecordTooLargeException) {
+                tooLarge = "Cannot write a row of " + table + " to " + topic + ": its " + bytes + " bytes are too many."
+                        + " Raise max.message.bytes under the producer's topic-config and, past 64 MiB, max.request.size"
+                        + " and buffer.memory under kafka. Nothing has been skipped.";
+            }
+        };
+    }
+
+    private RuntimeException explained(KafkaException failure) {
+        String reason = tooLarge;
+        return reason == null ? failure : new HeadwaterException(reason, failure);
+    }
+}

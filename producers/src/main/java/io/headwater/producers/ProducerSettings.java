@@ -1,0 +1,61 @@
+package io.headwater.producers;
+
+import io.headwater.databases.Database;
+import io.headwater.runtime.Template;
+import io.headwater.runtime.TopicSettings;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.Names;
+import io.headwater.schematypes.TableName;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of a pipeline's producers.
+ *
+ * @param topic each table's topic, from {@code {connection}}, {@code {schema}} and {@code {table}}
+ * @param poll null to read the log
+ */
+public record ProducerSettings(
+        String name,
+        Database database,
+        TableSelection tables,
+        Template topic,
+        TopicSettings topicSettings,
+        @Nullable Poll poll) {
+
+    /**
+     * How tables are polled.
+     *
+     * @param column rises whenever a row changes
+     * @param lookBack how long after the time in that column a row may still be committed
+     */
+    public record Poll(String column, Duration interval, Duration lookBack) {}
+
+    /** Each table's topic. Refuses a name that Kafka would, and two tables with one topic. */
+    public Map<TableName, String> topics(Collection<TableName> names) {
+        Map<TableName, String> topics = new LinkedHashMap<>();
+        Map<String, TableName> tablesByTopic = new HashMap<>();
+        for (TableName table : names) {
+            String topicName = topic.fill(Map.of(
+                    "connection", Names.topicPart(database.name()),
+                    "schema", Names.topicPart(table.schema()),
+                    "table", Names.topicPart(table.table())));
+            if (!topicName.matches("[A-Za-z0-9._-]{1,249}")) {
+                throw new HeadwaterException("Cannot write " + table + " to the topic " + topicName
+                        + ": a topic's name has up to 249 ASCII letters, digits, dots, hyphens and underscores."
+                        + " Change the producer's setting topic.");
+            }
+            TableName other = tablesByTopic.put(topicName, table);
+            if (other != null) {
+                throw new HeadwaterException("Cannot write both " + other + " and " + table + " to the topic "
+                        + topicName + ". Put {schema} and {table} into the producer's setting topic.");
+            }
+            topics.put(table, topicName);
+        }
+        return topics;
+    }
+}

@@ -1,0 +1,59 @@
+package io.headwater.producers;
+
+import io.headwater.runtime.Glob;
+import io.headwater.runtime.Spelling;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableName;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables that a user named, each as {@code schema.table} or, in the connection's own schema, as {@code table}.
+ * A star stands for any characters.
+ */
+public record TableSelection(List<String> entries) {
+    /** Those of the tables that are named. A pattern never selects one of Headwater's own. */
+    public SortedSet<TableName> select(Collection<TableName> tables, @Nullable String defaultSchema) {
+        Map<String, TableName> byName = byName(tables);
+        SortedSet<TableName> selected = new TreeSet<>();
+        for (String entry : entries) {
+            Glob glob = glob(entry, defaultSchema);
+            glob.select(byName.keySet()).stream()
+                    .map(name -> Objects.requireNonNull(byName.get(name)))
+                    .filter(table -> !glob.isPattern()
+                            || !table.table().toLowerCase(Locale.ROOT).startsWith("_headwater"))
+                    .forEach(selected::add);
+        }
+        return selected;
+    }
+
+    /** The same, but an entry that selects nothing is taken for a mistake. */
+    public SortedSet<TableName> require(Collection<TableName> tables, @Nullable String defaultSchema) {
+        Map<String, TableName> byName = byName(tables);
+        for (String entry : entries) {
+            Glob glob = glob(entry, defaultSchema);
+            if (glob.select(byName.keySet()).isEmpty()) {
+                throw new HeadwaterException("Cannot capture " + entry + ": the database has no such table."
+                        + Spelling.didYouMean(glob.toString(), byName.keySet()));
+            }
+        }
+        return select(tables, defaultSchema);
+    }
+
+    private static Glob glob(String entry, @Nullable String defaultSchema) {
+        return new Glob(entry.contains(".") || defaultSchema == null ? entry : defaultSchema + "." + entry);
+    }
+
+    private static Map<String, TableName> byName(Collection<TableName> tables) {
+        Map<String, TableName> byName = new HashMap<>();
+        tables.forEach(table -> byName.put(table.toString(), table));
+        return byName;
+    }
+}

@@ -1,0 +1,259 @@
+package io.headwater.producers.postgres;
+
+import io.headwater.producers.Moment;
+import io.headwater.producers.SnapshotProgress;
+import io.headwater.producers.TableOutput;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One table's schema and snapshot, as of the place that has been reached in the log. */
+final class CapturedTable {
+    private static final long FIRST_CHUNK = 4_000;
+
+    /**
+     * What is stored of it. The record's name is part of the format.
+     *
+     * @param storage as of the last time that the schema was the catalog's
+     * @param guessed whether the schema has been a guess since then, or rows have been passed over
+     * @param snapshot one that has not ended
+     */
+    record PostgresTable(
+            Storage storage, boolean guessed, @Nullable Snapshot snapshot) {}
+
+    /**
+     * How far a snapshot has come.
+     *
+     * @param after the key of the last row that was sent, as input texts; empty at first
+     * @param notBefore it waits for the transactions before this one. They may have changed the table before it was
+     *     published, and then neither the log nor a view from before their commit has those changes
+     */
+    record Snapshot(List<String> after, long rows, long notBefore) {}
+
+    private final TableName name;
+    private final TableOutput output;
+    private final SnapshotProgress progress;
+    private @Nullable PostgresTable state;
+    private boolean settled;
+    private long estimate;
+    private long chunkRows = FIRST_CHUNK;
+    private @Nullable Relation relation;
+    private @Nullable Tuples tuples;
+    private int[] required = {};
+
+    CapturedTable(TableName name, TableOutput output, SnapshotProgress progress) {
+        this.name = name;
+        this.output = output;
+        this.progress = progress;
+        this.state = output.stored(PostgresTable.class).orElse(null);
+    }
+
+    TableName name() {
+        return name;
+    }
+
+    TableOutput output() {
+        return output;
+    }
+
+    /** 0 until it has been seen in the catalog. */
+    long oid() {
+        return state == null ? 0 : state.storage.oid();
+    }
+
+    Storage storage() {
+        return state().storage;
+    }
+
+    @Nullable
+    Snapshot snapshot() {
+        return state == null ? null : state.snapshot;
+    }
+
+    /** Whether {@link #adopt} has nothing to learn from a catalog that says this. */
+    boolean agreesWith(Storage storage) {
+        return settled && state != null && state.storage.equals(storage);
+    }
+
+    /** Takes the catalog's word, from a view that stands at the place that the log has reached. */
+    void adopt(Tables.Found found, TableSchema schema, long notBefore, Moment moment) {
+        estimate = found.estimate();
+        if (state == null) {
+            startSnapshot(schema, found.storage(), "it is new to its topic", notBefore, moment);
+        } else if (state.storage.oid() != found.storage().oid()) {
+            // The new table's attribute numbers say nothing about the old one's columns.
+            output.mark(ChangeType.TRUNCATE, output.schema(), moment);
+            startSnapshot(schema, found.storage(), "another table took its name", notBefore, moment);
+        } else {
+            change(schema, found.storage(), notBefore, moment);
+        }
+        settled = true;
+    }
+
+    /** Takes a new snapshot, from the beginning. */
+    void snapshotAgain(String reason, Moment moment) {
+        if (state != null) {
+            boolean guessed = state.guessed;
+            startSnapshot(output.schema(), state.storage, reason, 0, moment);
+            if (guessed) {
+                distrust();
+            }
+        }
+    }
+
+    /** Has a snapshot taken as soon as the catalog is next looked at. */
+    void distrust() {
+        settled = false;
+        save(new PostgresTable(storage(), true, snapshot()));
+    }
+
+    /** Whether {@link #read} has been called for this relation, and the schema has stayed as it was. */
+    boolean reads(Relation announced) {
+        return announced.equals(relation);
+    }
+
+    /** Makes the schema that of the rows that the log announces, using the catalog where it still shows that state. */
+    void read(Relation announced, Source source, Tables tables, Moment moment) throws SQLException {
+        boolean readable = source.view((connection, view) -> {
+            List<String> types = announced.types(connection);
+            TableSchema known = output.schema();
+            if (SchemaTracking.matches(announced, types, known, storage().generated())) {
+                return true;
+            }
+            settled = false;
+            Tables.Found found = tables.survey(connection, List.of(name)).get(name);
+            TableSchema current = null;
+            try {
+                current = found == null || found.storage().oid() != oid() ? null : found.describe(connection);
+            } catch (HeadwaterException refusedNow) {
+                // The catalog's watch reports this once the log has come that far.
+            }
+            if (found != null
+                    && current != null
+                    && SchemaTracking.matches(
+                            announced, types, current, found.storage().generated())) {
+                change(SchemaTracking.noStricter(current, known), found.storage(), view.next(), moment);
+                return true;
+            }
+            Optional<TableSchema> guess = SchemaTracking.passingState(announced, types, known);
+            guess.ifPresent(schema -> startSnapshot(schema, storage(), "it was altered more than once", 0, moment));
+            distrust();
+            return guess.isPresent();
+        });
+        relation = announced;
+        useSchema(readable);
+    }
+
+    /** Null while its rows cannot be carried; a snapshot makes up for them. */
+    @Nullable
+    Tuples tuples() {
+        return tuples;
+    }
+
+    /** The schema that a row of the log needs, if the catalog's NOT NULL came only after it. */
+    Optional<TableSchema> loosenedFor(@Nullable Object[] row) {
+        for (int index : required) {
+            if (row[index] == null) {
+                TableSchema schema = output.schema();
+                return Optional.of(schema.map(column ->
+                        column.withNullable(column.nullable() || row[schema.indexOfId(column.id())] == null)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    void loosen(TableSchema schema, Moment moment) {
+        settled = false;
+        output.mark(ChangeType.SCHEMA, schema, moment);
+        useSchema(true);
+    }
+
+    long chunkRows() {
+        return chunkRows;
+    }
+
+    void chunkRows(long rows) {
+        chunkRows = rows;
+    }
+
+    void snapshotReached(List<String> key, long rows) {
+        save(new PostgresTable(storage(), state().guessed, new Snapshot(key, rows, 0)));
+        progress.reached(rows, estimate);
+    }
+
+    void endSnapshot(long rows, Moment moment) {
+        output.mark(ChangeType.SNAPSHOT_END, output.schema(), moment);
+        save(new PostgresTable(storage(), state().guessed, null));
+        progress.ended(rows);
+    }
+
+    private void change(TableSchema schema, Storage storage, long notBefore, Moment moment) {
+        TableSchema known = output.schema();
+        Optional<String> reason = state().guessed
+                ? Optional.of("the log did not tell all that happened to it")
+                : SchemaTracking.unloggedChange(known, storage(), schema, storage);
+        if (reason.isEmpty() && snapshot() != null && !keyTypes(known).equals(keyTypes(schema))) {
+            reason = Optional.of("its key's type changed during the last one");
+        }
+        if (reason.isPresent()) {
+            startSnapshot(
+                    schema,
+                    storage,
+                    reason.get(),
+                    storage.membership() == storage().membership() ? 0 : notBefore,
+                    moment);
+            return;
+        }
+        if (!schema.equals(known)) {
+            output.mark(ChangeType.SCHEMA, schema, moment);
+            relation = null;
+        }
+        if (!storage.equals(storage())) {
+            save(new PostgresTable(storage, false, snapshot()));
+            relation = null;
+        }
+    }
+
+    private void startSnapshot(TableSchema schema, Storage storage, String reason, long notBefore, Moment moment) {
+        Snapshot unfinished = snapshot();
+        output.mark(ChangeType.SNAPSHOT_START, schema, moment);
+        relation = null;
+        chunkRows = FIRST_CHUNK;
+        save(new PostgresTable(
+                storage,
+                false,
+                new Snapshot(List.of(), 0, Math.max(notBefore, unfinished == null ? 0 : unfinished.notBefore))));
+        if (unfinished == null || unfinished.rows > 0) {
+            progress.started(reason, estimate);
+        }
+    }
+
+    private void useSchema(boolean readable) {
+        TableSchema schema = output.schema();
+        tuples = readable ? new Tuples(schema, storage().generated()) : null;
+        required = IntStream.range(0, schema.columns().size())
+                .filter(i -> !schema.columns().get(i).nullable())
+                .toArray();
+    }
+
+    private void save(PostgresTable newState) {
+        state = newState;
+        output.save(newState);
+    }
+
+    private PostgresTable state() {
+        return Objects.requireNonNull(state);
+    }
+
+    private static List<String> keyTypes(TableSchema schema) {
+        return schema.keyColumns().stream().map(Column::typeText).toList();
+    }
+}

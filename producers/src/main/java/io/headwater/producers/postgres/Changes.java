@@ -1,0 +1,94 @@
+package io.headwater.producers.postgres;
+
+import io.headwater.producers.Moment;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.TableSchema;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns pgoutput's messages about rows into changes of the captured tables. */
+final class Changes {
+    private final Source source;
+    private final Tables tables;
+    private final LongFunction<@Nullable CapturedTable> captured;
+    private final Completion completion;
+    private final Map<Long, Relation> relations = new HashMap<>();
+
+    /** Takes a way to find a captured table by its oid. The changes of other tables are passed over. */
+    Changes(Source source, Tables tables, LongFunction<@Nullable CapturedTable> captured) {
+        this.source = source;
+        this.tables = tables;
+        this.captured = captured;
+        this.completion = new Completion(source, tables);
+    }
+
+    /** It takes effect with the table's next change, since after a restart it may stand before changes already sent. */
+    void announce(Relation relation) {
+        if (!relation.equals(relations.get(relation.oid()))) {
+            relations.put(relation.oid(), relation);
+        }
+    }
+
+    /** Takes an Insert, Update, Delete or Truncate message, after its first byte. */
+    void send(byte kind, ByteBuffer message, int xid, Moment moment) throws SQLException {
+        if (kind == 'T') {
+            truncate(message, moment);
+            return;
+        }
+        CapturedTable table = table(message.getInt(), moment);
+        Tuples tuples = table == null ? null : table.tuples();
+        if (table == null || tuples == null) {
+            return;
+        }
+        byte part = message.get();
+        @Nullable Object[] old = part == 'N' ? null : tuples.read(message);
+        if (old != null && kind == 'U') {
+            message.get();
+        }
+        @Nullable Object[] row = kind == 'D' ? null : tuples.read(message);
+        Optional<TableSchema> looser = row == null ? Optional.empty() : table.loosenedFor(row);
+        if (looser.isPresent()) {
+            flush();
+            table.loosen(looser.get(), moment);
+        }
+        boolean whole = part == 'O'
+                && (!table.storage().partitioned() || table.storage().logsOldRows());
+        completion.accept(new RowChange(table, kind == 'U', old, whole, row, xid, moment), message.limit());
+    }
+
+    /** Sends the changes that wait for values from the source. */
+    void flush() throws SQLException {
+        completion.flush();
+    }
+
+    boolean isFlushed() {
+        return completion.isEmpty();
+    }
+
+    private void truncate(ByteBuffer message, Moment moment) throws SQLException {
+        flush();
+        int count = message.getInt();
+        message.get();
+        for (int i = 0; i < count; i++) {
+            CapturedTable table = table(message.getInt(), moment);
+            if (table != null) {
+                table.output().mark(ChangeType.TRUNCATE, table.output().schema(), moment);
+            }
+        }
+    }
+
+    private @Nullable CapturedTable table(int oid, Moment moment) throws SQLException {
+        CapturedTable table = captured.apply(Integer.toUnsignedLong(oid));
+        Relation relation = table == null ? null : relations.get(table.oid());
+        if (table != null && relation != null && !table.reads(relation)) {
+            flush();
+            table.read(relation, source, tables, moment);
+        }
+        return table;
+    }
+}

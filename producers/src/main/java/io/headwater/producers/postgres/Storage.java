@@ -1,0 +1,27 @@
+package io.headwater.producers.postgres;
+
+import java.util.List;
+
+/**
+ * What the catalog says of a table besides its schema: enough to tell whether its rows may have changed unlogged.
+ *
+ * @param files of the table or of each of its partitions; a rewrite gives a new one
+ * @param definitions a digest of the transactions that last changed each column's definition
+ * @param details a digest of its key, replica identity and comments
+ * @param lastColumn the highest attribute number so far, dropped columns included
+ * @param filled the columns that got a value in rows that were there before them
+ * @param generated the columns that the log leaves out
+ * @param membership the id of its entry in the publication; 0 if it has none
+ * @param logsOldRows whether the log holds the whole old row of each update and delete
+ */
+record Storage(
+        long oid,
+        String files,
+        String definitions,
+        String details,
+        int lastColumn,
+        List<String> filled,
+        List<String> generated,
+        long membership,
+        boolean logsOldRows,
+        boolean partitioned) {}

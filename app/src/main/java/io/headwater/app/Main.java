@@ -3,9 +3,11 @@ package io.headwater.app;
 import io.headwater.app.ask.ImpactCommand;
 import io.headwater.app.ask.LineageCommand;
 import io.headwater.app.ask.StatusCommand;
+import io.headwater.app.demo.DemoCommand;
 import io.headwater.app.pipeline.BadFileException;
 import io.headwater.app.run.CheckCommand;
 import io.headwater.app.run.RunCommand;
+import io.headwater.app.run.SnapshotCommand;
 import io.headwater.runtime.Faults;
 import java.util.Locale;
 import java.util.Objects;
@@ -25,8 +27,10 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:done", "1:failed, or differences found", "2:bad usage or a bad file"},
         subcommands = {
+            DemoCommand.class,
             RunCommand.class,
             CheckCommand.class,
+            SnapshotCommand.class,
             StatusCommand.class,
             LineageCommand.class,
             ImpactCommand.class,

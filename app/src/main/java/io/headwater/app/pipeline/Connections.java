@@ -4,6 +4,7 @@ import io.headwater.databases.Database;
 import io.headwater.runtime.Spelling;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The section {@code connections}: each name with its database, or with none if its entry has a mistake. */
 record Connections(Map<String, Optional<Database>> databases) {
@@ -17,6 +18,13 @@ record Connections(Map<String, Optional<Database>> databases) {
         String user = section.find("user").map(Setting::text).orElse(null);
         String password = section.find("password").map(Setting::text).orElse(null);
         return section.require("url").as(url -> new Database(name, url, user, password));
+    }
+
+    /** For a file without mistakes. */
+    Map<String, Database> all() {
+        return databases.values().stream()
+                .flatMap(Optional::stream)
+                .collect(Collectors.toMap(Database::name, database -> database));
     }
 
     /** The database that a service's {@code connection} names. */

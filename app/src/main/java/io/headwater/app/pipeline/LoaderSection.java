@@ -16,7 +16,9 @@ final class LoaderSection {
         return new Loader(new LoaderSettings(
                 name,
                 connections.of(section),
-                section.require("topics").items().stream().map(topic -> new Glob(topic.word())).toList(),
+                section.require("topics").items().stream()
+                        .map(topic -> new Glob(topic.word()))
+                        .toList(),
                 section.find("table")
                         .map(table -> table.as(text -> new Template(text).allowing("table", "schema", "topic")))
                         .orElse(new Template("{table}")),

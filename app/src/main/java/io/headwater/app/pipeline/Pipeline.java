@@ -1,6 +1,7 @@
 package io.headwater.app.pipeline;
 
 import io.headwater.app.server.ServerSettings;
+import io.headwater.databases.Database;
 import io.headwater.runtime.Service;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,6 +20,7 @@ public record Pipeline(
         Kafka kafka,
         @Nullable Map<String, String> registry,
         @Nullable ServerSettings server,
+        Map<String, Database> connections,
         List<Service> services) {
 
     /** Where Kafka runs. */

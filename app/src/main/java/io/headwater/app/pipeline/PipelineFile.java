@@ -68,11 +68,19 @@ public final class PipelineFile {
         Connections connections = new Connections(databases);
 
         List<Service> services = new ArrayList<>();
+        services.addAll(
+                services("producers", (service, setting) -> ProducerSection.read(service, setting, connections)));
+        services.addAll(services("loaders", (service, setting) -> LoaderSection.read(service, setting, connections)));
         if (!mistakes.isEmpty()) {
             throw new BadFileException(mistakes.stream().distinct().toList());
         }
         return new Pipeline(
-                name.orElseThrow(), kafka.orElseThrow(), registry.orElse(null), server.orElse(null), services);
+                name.orElseThrow(),
+                kafka.orElseThrow(),
+                registry.orElse(null),
+                server.orElse(null),
+                connections.all(),
+                services);
     }
 
     private String name() {

@@ -42,7 +42,7 @@ public final class RunCommand implements Callable<Integer> {
             runner.url().ifPresent(url -> System.out.println("Headwater's UI is at " + url));
             if (!untilCaughtUp) {
                 runner.awaitFailure();
-            } else if (runner.catchUp()) {
+            } else if (runner.catchUp().isEmpty()) {
                 LoggerFactory.getLogger(RunCommand.class).info("Caught up.");
                 return ExitCode.OK;
             }

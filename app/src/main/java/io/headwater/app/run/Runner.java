@@ -3,14 +3,10 @@ package io.headwater.app.run;
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.server.Server;
 import io.headwater.app.server.ServerSettings;
-import io.headwater.broker.EmbeddedBroker;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Faults;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.Supervisor;
-import io.headwater.schematypes.HeadwaterException;
-import java.io.IOException;
-import java.net.BindException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,9 +38,11 @@ public final class Runner implements AutoCloseable {
      * @param patience how long a service tries again after passing faults; null for ever
      */
     public synchronized void start(Pipeline pipeline, Predicate<String> wanted, @Nullable Duration patience) {
-        Map<String, String> kafka = pipeline.kafka() instanceof Pipeline.External external
-                ? external.settings()
-                : startBroker((Pipeline.Embedded) pipeline.kafka());
+        KafkaAccess access = keep(KafkaAccess.start(pipeline.kafka()));
+        Map<String, String> kafka = access.settings();
+        if (pipeline.kafka() instanceof Pipeline.Embedded embedded) {
+            LOG.info("Kafka listens on {}, with its data in {}.", kafka.get("bootstrap.servers"), embedded.directory());
+        }
         Cluster cluster = keep(Clusters.connect(pipeline, kafka));
         ServerSettings settings = pipeline.server();
         if (settings != null && wanted.test("server")) {
@@ -63,16 +60,23 @@ public final class Runner implements AutoCloseable {
         return Optional.ofNullable(server).map(Server::url);
     }
 
-    /** Waits until all that is in the sources now has passed through, stage by stage; false if a service failed. */
-    public boolean catchUp() {
-        CompletableFuture<Boolean> outcome = new CompletableFuture<>();
-        services.values().forEach(service -> service.ended().whenComplete((done, failure) -> outcome.complete(false)));
+    /**
+     * Waits until all that is in the sources now has passed through, stage by stage.
+     *
+     * @return why that failed, which has been logged; empty if it did not
+     */
+    public Optional<String> catchUp() {
+        CompletableFuture<Optional<String>> outcome = new CompletableFuture<>();
+        services.values()
+                .forEach(service -> service.ended()
+                        .whenComplete((done, failure) -> outcome.complete(
+                                Optional.of(failure == null ? "It was stopped." : Faults.describe(failure)))));
         CompletableFuture<Void> stages = CompletableFuture.completedFuture(null);
         for (List<Supervisor> stage : stages()) {
             stages = stages.thenCompose(before -> CompletableFuture.allOf(
                     stage.stream().map(Supervisor::catchUp).toArray(CompletableFuture[]::new)));
         }
-        var unused = stages.whenComplete((done, failure) -> outcome.complete(failure == null));
+        var unused = stages.thenRun(() -> outcome.complete(Optional.empty()));
         return outcome.join();
     }
 
@@ -120,25 +124,8 @@ public final class Runner implements AutoCloseable {
         return List.copyOf(stages.values());
     }
 
-    private Map<String, String> startBroker(Pipeline.Embedded settings) {
-        try {
-            EmbeddedBroker broker = keep(EmbeddedBroker.start(settings.directory(), settings.port(), Map.of()));
-            LOG.info("Kafka listens on {}, with its data in {}.", broker.bootstrapServers(), settings.directory());
-            return Map.of("bootstrap.servers", broker.bootstrapServers());
-        } catch (BindException e) {
-            throw new HeadwaterException(
-                    "Cannot start the embedded Kafka: port " + settings.port() + " is taken. Set embedded-kafka: {port:"
-                            + " ...}, or use the broker that runs there with kafka: {bootstrap.servers: ...}.",
-                    e);
-        } catch (IOException | KafkaException e) {
-            throw new HeadwaterException(
-                    "Cannot start the embedded Kafka in " + settings.directory() + ": " + Faults.describe(e)
-                            + " Set embedded-kafka: {data-dir: ...} to a folder that only it writes to.",
-                    e);
-        }
-    }
-
-    private <T extends AutoCloseable> T keep(T resource) {
+    /** Has something closed with the runner, after all that is opened later. */
+    public synchronized <T extends AutoCloseable> T keep(T resource) {
         opened.push(resource);
         return resource;
     }

@@ -1,0 +1,146 @@
+package io.headwater.app.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.headwater.app.Rig;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** After any ALTER TABLE the target equals the source, and only changes that may alter rows cost a snapshot. */
+class SchemaChangesTest {
+    private static final List<Case> CASES = List.of(
+            harmless(
+                    "v varchar(5)",
+                    "'a'",
+                    "ALTER TABLE T ALTER v TYPE varchar(80); INSERT INTO T VALUES (2, repeat('w', 80))"),
+            harmless(
+                    "v numeric(6,2)",
+                    "1.25",
+                    "ALTER TABLE T ALTER v TYPE numeric(9,2); INSERT INTO T VALUES (2, 1234567.89)"),
+            harmless(
+                    "v timestamp(0)",
+                    "now()",
+                    "ALTER TABLE T ALTER v TYPE timestamp(6); INSERT INTO T VALUES (2, now())"),
+            harmless("v int", "1", "ALTER TABLE T ADD w varchar(1); INSERT INTO T VALUES (2, 2, 'x')"),
+            harmless("v int", "1", "ALTER TABLE T ADD w int"),
+            harmless("v int", "1", "ALTER TABLE T ADD w int; UPDATE T SET w = 1; ALTER TABLE T ALTER w SET NOT NULL"),
+            harmless("v int", "10", "ALTER TABLE T RENAME v TO w; INSERT INTO T VALUES (2, 20)"),
+            harmless(
+                    "a int, b int",
+                    "1, 2",
+                    "ALTER TABLE T RENAME a TO c; ALTER TABLE T RENAME b TO a; ALTER TABLE T RENAME c TO b; INSERT INTO T VALUES (2, 3, 4)"),
+            harmless("v int NOT NULL, w int", "1, 1", "ALTER TABLE T DROP v; INSERT INTO T VALUES (2, 2)"),
+            harmless("v int NOT NULL", "1", "ALTER TABLE T ALTER v DROP NOT NULL; INSERT INTO T VALUES (2, NULL)"),
+            harmless(
+                    "v int NOT NULL",
+                    "1",
+                    "ALTER TABLE T ALTER v DROP NOT NULL; INSERT INTO T VALUES (2, NULL); UPDATE T SET v = 2; ALTER TABLE T ALTER v SET NOT NULL"),
+            harmless("v int", "1", "VACUUM FULL T; INSERT INTO T VALUES (2, 2)"),
+            other(
+                    "v int",
+                    "1",
+                    "ALTER TABLE T ALTER id TYPE bigint; INSERT INTO T VALUES (5000000000, 2); DELETE FROM T WHERE id = 1"),
+            other(
+                    "v numeric(6,2)",
+                    "12.34",
+                    "ALTER TABLE T ALTER v TYPE numeric(8,4); INSERT INTO T VALUES (2, 12.3456)"),
+            other("v numeric(8,4)", "12.3456", "ALTER TABLE T ALTER v TYPE numeric(6,1)"),
+            other("v int", "7", "ALTER TABLE T ALTER v TYPE int USING v * 100"),
+            other("v text", "'12'", "ALTER TABLE T ALTER v TYPE int USING length(v); INSERT INTO T VALUES (2, 5)"),
+            other("v varchar(9)", "'abcdefghi'", "ALTER TABLE T ALTER v TYPE varchar(3) USING right(v, 3)"),
+            other("v json", "'{\"a\":  1}'", "ALTER TABLE T ALTER v TYPE jsonb; INSERT INTO T VALUES (2, '[]')"),
+            other(
+                    "v int",
+                    "1",
+                    "ALTER TABLE T ADD c int NOT NULL DEFAULT 4; ALTER TABLE T ALTER c SET DEFAULT 9; INSERT INTO T VALUES (2)"),
+            other("v int", "1", "ALTER TABLE T ADD c float8 DEFAULT random()"),
+            other(
+                    "v int",
+                    "1",
+                    "ALTER TABLE T ADD c int GENERATED ALWAYS AS (v * 2) STORED; INSERT INTO T VALUES (2, 2)"),
+            other("v int", "10", "ALTER TABLE T DROP v; ALTER TABLE T ADD v int; INSERT INTO T VALUES (3, 30)"),
+            other(
+                    "v int",
+                    "10",
+                    "ALTER TABLE T DROP v; INSERT INTO T VALUES (2); ALTER TABLE T ADD v int; INSERT INTO T VALUES (3, 30)"),
+            other(
+                    "v int",
+                    "1",
+                    "ALTER TABLE T ADD x int; UPDATE T SET x = 5; ALTER TABLE T DROP x; ALTER TABLE T ADD x int"),
+            other(
+                    "v int",
+                    "1",
+                    "ALTER TABLE T RENAME v TO w; INSERT INTO T VALUES (2, 2); ALTER TABLE T RENAME w TO x; INSERT INTO T VALUES (3, 3)"),
+            other(
+                    "v int NOT NULL",
+                    "7",
+                    "ALTER TABLE T DROP CONSTRAINT T_pkey, ADD PRIMARY KEY (v, id); INSERT INTO T VALUES (1, 8)"),
+            other(
+                    "v int",
+                    "1",
+                    "CREATE TABLE swap.T (k text PRIMARY KEY, v date); INSERT INTO swap.T VALUES ('a', now()); DROP TABLE T; ALTER TABLE swap.T SET SCHEMA public"));
+
+    @TempDir
+    Path folder;
+
+    private record Case(String columns, String firstRow, String statements, boolean harmless) {}
+
+    private static Case harmless(String columns, String firstRow, String statements) {
+        return new Case(columns, firstRow, statements, true);
+    }
+
+    private static Case other(String columns, String firstRow, String statements) {
+        return new Case(columns, firstRow, statements, false);
+    }
+
+    @Test
+    void changesMadeWhileItWasStoppedAreFollowed() {
+        try (Rig rig = prepared()) {
+            alterAll(rig);
+            rig.catchUp();
+            for (int i = 0; i < CASES.size(); i++) {
+                rig.assertMirrored("t" + i);
+                if (CASES.get(i).harmless) {
+                    assertThat(rig.codes("t" + i))
+                            .as(CASES.get(i).statements)
+                            .satisfies(codes ->
+                                    assertThat(codes.replaceAll("[^B]", "")).hasSize(2));
+                }
+            }
+            assertThat(rig.target.rows("SELECT relname FROM pg_class WHERE relname LIKE '%seen%'"))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void changesMadeWhileItRunsAreFollowed() {
+        try (Rig rig = prepared()) {
+            assertThat(rig.start().catchUp()).isEmpty();
+            alterAll(rig);
+            for (int i = 0; i < CASES.size(); i++) {
+                rig.awaitMirrored("t" + i);
+            }
+        }
+    }
+
+    private Rig prepared() {
+        Rig rig = new Rig(folder).mirror("partitions: 2,", "");
+        rig.source.execute("CREATE SCHEMA swap");
+        for (int i = 0; i < CASES.size(); i++) {
+            rig.source.execute(
+                    "CREATE TABLE t" + i + " (id int PRIMARY KEY, " + CASES.get(i).columns + ")",
+                    "INSERT INTO t" + i + " VALUES (1, " + CASES.get(i).firstRow + ")");
+        }
+        rig.catchUp();
+        return rig;
+    }
+
+    private static void alterAll(Rig rig) {
+        for (int i = 0; i < CASES.size(); i++) {
+            rig.source.execute(
+                    CASES.get(i).statements.replaceAll("\\bT(?=\\b|_)", "t" + i).split("; ", -1));
+        }
+    }
+}

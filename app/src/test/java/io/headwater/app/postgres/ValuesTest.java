@@ -1,0 +1,189 @@
+package io.headwater.app.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.headwater.app.Rig;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each type and value comes out of PostgreSQL and into it again as it was, by every way of capture. */
+class ValuesTest {
+    private static final List<Case> CASES = List.of(
+            new Case("boolean", "true", "false"),
+            new Case("smallint", "-32768", "32767"),
+            new Case("integer", "-2147483648", "2147483647"),
+            new Case("bigint", "-9223372036854775808", "9223372036854775807"),
+            new Case("real", "1.2345678", "'3.4e38'", "'-0'", "'NaN'", "'-Infinity'"),
+            new Case("double precision", "1.2345678901234567e300", "'5e-324'", "'Infinity'"),
+            new Case(
+                    "numeric",
+                    "0.000000000000000000007",
+                    "98765432109876543210987654321.50",
+                    "0",
+                    "1e40",
+                    "-10000.000",
+                    "'NaN'",
+                    "'Infinity'",
+                    "'-Infinity'"),
+            new Case("numeric(12,2)", "-1234567890.12", "0", "0.01", "10000", "'NaN'"),
+            new Case("numeric(18,9)", "999999999.999999999", "-0.000000001", "100000000"),
+            new Case("numeric(38,10)", "1234567890123456789012345678.0123456789", "-1"),
+            new Case("numeric(4,-2)", "123400", "-100", "0"),
+            new Case("numeric(2,5)", "0.00012"),
+            new Case("char(1)", "'Y'", "' '"),
+            new Case("char(5)", "'ab'", "'a''\\b'"),
+            new Case("varchar(1)", "'é'", "'😀'", "''"),
+            new Case("varchar", "'a '", "'a'", "'A'", "'\"{?}\"'"),
+            new Case("text", "repeat('x', 70000)", "E'tab\\t and\\nline'"),
+            new Case("bytea", "'\\x00ff10'", "''"),
+            new Case(
+                    "date",
+                    "'2024-02-29'",
+                    "'1500-03-01'",
+                    "'0044-03-15 BC'",
+                    "'0001-01-01'",
+                    "'5874897-12-31'",
+                    "'infinity'",
+                    "'-infinity'"),
+            new Case("time", "'23:59:59.999999'", "'00:00'", "'24:00:00'"),
+            new Case("time(1)", "'12:00:00.5'"),
+            new Case(
+                    "timestamp",
+                    "'1969-12-31 23:59:59.000001'",
+                    "'4713-01-01 00:00 BC'",
+                    "'294276-12-31 23:59:59.999999'",
+                    "'infinity'",
+                    "'-infinity'"),
+            new Case("timestamp(0)", "'2024-03-31 02:30:59'"),
+            new Case(
+                    "timestamptz(3)",
+                    "'2024-03-31 02:30:59.123+05:30'",
+                    "'1850-01-01 00:00+00'",
+                    "'294270-01-01 00:00+00'",
+                    "'infinity'"),
+            new Case("uuid", "'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'"),
+            new Case("json", "'{\"b\": 1,  \"a\":[1.10]}'", "'null'"),
+            new Case("jsonb", "'{\"b\": 1, \"a\":[1.10]}'"));
+
+    @TempDir
+    Path folder;
+
+    private record Case(String type, String... values) {
+        boolean canBeKey() {
+            return !type.equals("json") && !type.equals("text");
+        }
+    }
+
+    @Test
+    void snapshotAndLogKeepEveryTypeAndValue() {
+        try (Rig rig = new Rig(folder)) {
+            rig.source.execute(create(), insert(0));
+            rig.catchUp();
+            rig.assertMirrored("t");
+            rig.source.execute(insert(100), "UPDATE t SET id = id + 200 WHERE id < 100");
+            rig.catchUp();
+            rig.assertMirrored("t");
+        }
+    }
+
+    @Test
+    void pollingKeepsEveryTypeAndValue() {
+        try (Rig rig = new Rig(folder).mirror("poll: {column: id},", "")) {
+            rig.source.execute(create(), insert(0));
+            rig.catchUp();
+            rig.assertMirrored("t");
+        }
+    }
+
+    /** The generated column is read from the source by key, so each key is also spelled as SQL. */
+    @Test
+    void everyValueWorksAsAKey() {
+        try (Rig rig = new Rig(folder).mirror("partitions: 2,", "")) {
+            List<Case> keys = CASES.stream().filter(Case::canBeKey).toList();
+            for (int i = 0; i < keys.size(); i++) {
+                rig.source.execute("CREATE TABLE k" + i + " (k " + keys.get(i).type + " PRIMARY KEY, v int,"
+                        + " g int GENERATED ALWAYS AS (v + 1) STORED)");
+            }
+            rig.catchUp();
+            for (int i = 0; i < keys.size(); i++) {
+                String values = "(" + String.join(", 1), (", keys.get(i).values) + ", 1)";
+                rig.source.execute("INSERT INTO k" + i + " VALUES " + values, "UPDATE k" + i + " SET v = 2");
+            }
+            rig.catchUp();
+            for (int i = 0; i < keys.size(); i++) {
+                rig.assertMirrored("k" + i);
+                rig.source.execute("DELETE FROM k" + i);
+            }
+            rig.catchUp();
+            for (int i = 0; i < keys.size(); i++) {
+                assertThat(rig.target.rows("TABLE k" + i)).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void anExplicitNullDoesNotBecomeTheDefault() {
+        try (Rig rig = new Rig(folder)) {
+            rig.source.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY, v int DEFAULT 5)",
+                    "INSERT INTO t VALUES (1, NULL), (2, DEFAULT)");
+            rig.catchUp();
+            assertThat(rig.target.rows("SELECT id, v FROM t ORDER BY id")).containsExactly("1|null", "2|5");
+        }
+    }
+
+    @Test
+    void namesArriveAsTheyAre() {
+        try (Rig rig = new Rig(folder)) {
+            String table = "\"größe 1.'?\"";
+            rig.source.execute(
+                    "CREATE TABLE " + table
+                            + " (\"key\" int PRIMARY KEY, \"a b\" int, \"a-b\" int, a_b int, \"x \" int,"
+                            + " \"9z\" int, \"数量\" int, \"q\"\"t\" int, \"Qty\" int, qty int, \"a_x0020b\" int, \"{fn ?}\" int)",
+                    "INSERT INTO " + table + " VALUES (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)");
+            rig.catchUp();
+            rig.source.execute(
+                    "UPDATE " + table + " SET \"key\" = 2", "ALTER TABLE " + table + " RENAME \"x \" TO \"select\"");
+            rig.catchUp();
+            rig.assertMirrored(table);
+        }
+    }
+
+    @Test
+    void aDomainTravelsAsTheTypeItRestsOn() {
+        try (Rig rig = new Rig(folder)) {
+            rig.source.execute(
+                    "CREATE DOMAIN code AS varchar(3)",
+                    "CREATE DOMAIN country AS code",
+                    "CREATE TABLE t (id int PRIMARY KEY, c country)");
+            rig.catchUp();
+            rig.source.execute("INSERT INTO t VALUES (1, 'DE')");
+            rig.catchUp();
+            assertThat(rig.target.rows("SELECT c, pg_typeof(c) FROM t")).containsExactly("DE|character varying");
+            assertThat(rig.codes("t")).isEqualTo("BEI");
+        }
+    }
+
+    private static String create() {
+        List<String> columns = new ArrayList<>();
+        for (int i = 0; i < CASES.size(); i++) {
+            columns.add("c" + i + " " + CASES.get(i).type);
+        }
+        return "CREATE TABLE t (id int PRIMARY KEY, " + String.join(", ", columns) + ")";
+    }
+
+    /** A row for each value, NULL in all other columns. */
+    private static String insert(int firstId) {
+        List<String> statements = new ArrayList<>();
+        for (int i = 0; i < CASES.size(); i++) {
+            for (String value : CASES.get(i).values) {
+                statements.add(
+                        "INSERT INTO t (id, c" + i + ") VALUES (" + (firstId + statements.size()) + ", " + value + ")");
+            }
+        }
+        return String.join("; ", statements);
+    }
+}

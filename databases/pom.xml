@@ -22,7 +22,7 @@
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>4.3.1</version>
+      <version>3.55.1</version>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

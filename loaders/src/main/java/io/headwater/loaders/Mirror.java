@@ -16,7 +16,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +31,7 @@ final class Mirror {
     private final LoadReport report;
     private final String topic;
     private final String topicId;
-    private final Map<TableSchema, Projection> projections = new IdentityHashMap<>();
+    private final IdentityHashMap<TableSchema, Projection> projections = new IdentityHashMap<>();
     private final List<String> uncommittedDdl = new ArrayList<>();
     private Ledger.@Nullable Entry entry;
     private @Nullable RowWriter rows;

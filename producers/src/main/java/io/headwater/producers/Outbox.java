@@ -153,6 +153,7 @@ public final class Outbox implements AutoCloseable {
     }
 
     /** Makes all that was sent visible, together with the position in the source that follows it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
     public void commit(Record position) {
         begin();
         try {

@@ -17,12 +17,25 @@ public record Change(
         @Nullable Audit audit) {
 
     /** Checks that the rows are as long as the schema. */
-    public Change {
+    public Change(
+            ChangeType type,
+            TableSchema schema,
+            @Nullable Object[] row,
+            @Nullable Object @Nullable [] before,
+            Origin origin,
+            @Nullable Audit audit) {
         int width = schema.columns().size();
         if (row.length != width || (before != null && before.length != width)) {
             throw new HeadwaterException("Cannot make a change of " + schema.name()
                     + ": give one value for each of its " + width + " columns");
         }
+        // Not in compact form, since Java 17 leaves the annotations of such a constructor out of the class file.
+        this.type = type;
+        this.schema = schema;
+        this.row = row;
+        this.before = before;
+        this.origin = origin;
+        this.audit = audit;
     }
 
     /** A change of unknown origin. */

@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record TableSelection(List<String> entries) {
     /** Those of the tables that are named. A pattern never selects one of Headwater's own. */
-    public SortedSet<TableName> select(Collection<TableName> tables, @Nullable String defaultSchema) {
+    public NavigableSet<TableName> select(Collection<TableName> tables, @Nullable String defaultSchema) {
         Map<String, TableName> byName = byName(tables);
-        SortedSet<TableName> selected = new TreeSet<>();
+        NavigableSet<TableName> selected = new TreeSet<>();
         for (String entry : entries) {
             Glob glob = glob(entry, defaultSchema);
             glob.select(byName.keySet()).stream()
@@ -35,7 +35,7 @@ public record TableSelection(List<String> entries) {
     }
 
     /** The same, but an entry that selects nothing is taken for a mistake. */
-    public SortedSet<TableName> require(Collection<TableName> tables, @Nullable String defaultSchema) {
+    public NavigableSet<TableName> require(Collection<TableName> tables, @Nullable String defaultSchema) {
         Map<String, TableName> byName = byName(tables);
         for (String entry : entries) {
             Glob glob = glob(entry, defaultSchema);

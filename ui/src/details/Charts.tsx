@@ -58,7 +58,11 @@ function Chart({ name, now, samples, format, tone }: ChartProps) {
   const peak = Math.max(0, ...samples.map(({ value }) => value));
   const start = samples[0]?.time ?? 0;
   const span = (samples.at(-1)?.time ?? 0) - start;
-  const line = samples.map(({ time, value }) => `${((time - start) / span) * 100},${30 - (value / (peak || 1)) * 27}`);
+  const y = (value: number) => 30 - (value / (peak || 1)) * 27;
+  // A single sample is drawn as a level line.
+  const line = samples.map(({ time, value }) =>
+    span > 0 ? `${((time - start) / span) * 100},${y(value)}` : `0,${y(value)} 100,${y(value)}`,
+  );
   return (
     <figure className="chart">
       <figcaption>
@@ -67,8 +71,8 @@ function Chart({ name, now, samples, format, tone }: ChartProps) {
         <strong>{now ?? "–"}</strong>
       </figcaption>
       <svg viewBox="0 0 100 32" preserveAspectRatio="none" data-tone={tone} aria-hidden>
-        {span > 0 && <polygon points={`0,32 ${line.join(" ")} 100,32`} />}
-        {span > 0 && <polyline points={line.join(" ")} />}
+        {line.length > 0 && <polygon points={`0,32 ${line.join(" ")} 100,32`} />}
+        {line.length > 0 && <polyline points={line.join(" ")} />}
       </svg>
     </figure>
   );

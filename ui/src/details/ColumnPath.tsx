@@ -12,22 +12,24 @@ import { Panel, PanelName, Section } from "./Panel";
 
 type Trace = NonNullable<Scene["trace"]>;
 
-/** The edges reached from a column, nearest first. */
+/** The edges reached from a column, one branch after the other. */
 function reached({ node, column, edges }: Trace, forward: boolean): ColumnEdge[] {
-  const ends = (edge: ColumnEdge) => {
-    const both = [JSON.stringify([edge.from, edge.fromColumn]), JSON.stringify([edge.to, edge.toColumn])];
-    return forward ? both : both.reverse();
-  };
-  const keyed = edges.map((edge) => ({ edge, ends: ends(edge) }));
-  const columns = new Set<string | undefined>([JSON.stringify([node, column])]);
-  const found: ColumnEdge[] = [];
-  for (const near of columns) {
-    for (const { edge, ends } of keyed.filter(({ ends }) => ends[0] === near)) {
-      found.push(edge);
-      columns.add(ends[1]);
+  const found = new Set<ColumnEdge>();
+  function visit(id: string, name: string) {
+    for (const edge of edges) {
+      const [from, to] = [
+        [edge.from, edge.fromColumn],
+        [edge.to, edge.toColumn],
+      ] as const;
+      const [near, far] = forward ? [from, to] : [to, from];
+      if (near[0] === id && near[1] === name && !found.has(edge)) {
+        found.add(edge);
+        visit(far[0], far[1]);
+      }
     }
   }
-  return found;
+  visit(node, column);
+  return [...found];
 }
 
 /** Every step of a column's path in full, from its sources to its ends. */

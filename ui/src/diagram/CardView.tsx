@@ -25,6 +25,18 @@ function RowContent({ row }: { row: Row }) {
   );
 }
 
+/** Long names tend to differ at their ends, so it is the middle that gives way. */
+function Title({ text }: { text: string }) {
+  const letters = Array.from(text);
+  const cut = letters.length > 24 ? letters.length - 16 : letters.length;
+  return (
+    <strong>
+      <span className="clipped">{letters.slice(0, cut).join("")}</span>
+      {letters.slice(cut).join("")}
+    </strong>
+  );
+}
+
 export const CardView = memo(function CardView({ data: { card } }: NodeProps<CardNode>) {
   const act = use(ActionContext);
   return (
@@ -46,7 +58,7 @@ export const CardView = memo(function CardView({ data: { card } }: NodeProps<Car
         onClick={() => act(card.id, { type: "select" })}
         onDoubleClick={() => act(card.id, { type: "enter" })}
       >
-        <strong className="clipped">{card.title}</strong>
+        <Title text={card.title} />
         <small>
           <Glyph name={card.look.glyph} size={15} />
           <span className="clipped">{card.subtitle}</span>

@@ -1,7 +1,7 @@
 import { useReactFlow } from "@xyflow/react";
 import { Download, Minus, Plus, Scan } from "lucide-react";
 import { type RefObject, useLayoutEffect, useRef } from "react";
-import { following, framing, minZoom, readableZoom, revealing } from "./camera";
+import { following, framing, readableZoom, revealing } from "./camera";
 import { type Card, headHeight } from "./drawing";
 import { boundsOf, type Layout } from "./layout";
 import { savePicture } from "./picture";
@@ -86,7 +86,7 @@ export function Controls({ placed, name, container, touched }: Props) {
         if (step) void flow.setViewport({ ...view, x: view.x + step[0], y: view.y + step[1] });
         else if (event.key === "+" || event.key === "=") void flow.zoomIn();
         else if (event.key === "-") void flow.zoomOut();
-        else if (event.key === "0") show(cards, minZoom);
+        else if (event.key === "0") show(cards, 0);
         else return;
         event.preventDefault();
       },
@@ -117,7 +117,7 @@ export function Controls({ placed, name, container, touched }: Props) {
         <button type="button" className="button square" title="Zoom in" onClick={() => flow.zoomIn()}>
           <Plus size={14} />
         </button>
-        <button type="button" className="button square" title="Show everything" onClick={() => show(cards, minZoom)}>
+        <button type="button" className="button square" title="Show everything" onClick={() => show(cards, 0)}>
           <Scan size={14} />
         </button>
       </div>

@@ -18,7 +18,7 @@ interface Props {
   /** When this changes, the view moves to show the cards that are not dimmed. Otherwise it stays. */
   frame?: string;
   /** Room between columns of cards. */
-  gap?: number;
+  gap: number;
   onAction?(card: string, action: CardAction): void;
   tools?: ReactNode;
   legend?: ReactNode;
@@ -30,7 +30,7 @@ const nodeTypes = { card: CardView };
 const mostAnimatedCards = 60;
 
 /** A drawing that can be panned, zoomed and saved. */
-export function Diagram({ drawing, name, frame = "", gap = 72, onAction, tools, legend }: Props) {
+export function Diagram({ drawing, name, frame = "", gap, onAction, tools, legend }: Props) {
   const { placed, busy, error } = useLayout(drawing, frame, gap);
   const nodes = useNodes(placed);
   const container = useRef<HTMLElement>(null);

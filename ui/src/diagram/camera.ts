@@ -9,7 +9,9 @@ export interface Size {
 const margin = 36;
 
 /** Below this, names cannot be read. */
-export const readableZoom = 0.66;
+export const readableZoom = 0.56;
+/** For a picture that does not fit at a readable zoom anyway. */
+export const partZoom = 0.75;
 export const minZoom = 0.04;
 
 /** Centres a span that fits. Of one that does not, shows the part around `wanted`, and no void beyond its ends. */
@@ -18,12 +20,12 @@ function offset(room: number, start: number, length: number, wanted: number): nu
   return Math.min(margin - start, Math.max(room - margin - start - length, room / 2 - wanted));
 }
 
-/** Shows all of `boxes` if that takes no less zoom than `least`, or else their part around `centre`. */
+/** Shows all of `boxes` if that takes no less zoom than `least`, or else their part around `centre` or the first. */
 export function framing(boxes: Box[], centre: Box | undefined, size: Size, least: number): Viewport {
   const all = boundsOf(boxes);
   const fit = Math.min((size.width - 2 * margin) / all.width, (size.height - 2 * margin) / all.height);
-  const zoom = Math.min(1.1, Math.max(least, fit));
-  const { x, y, width, height } = centre ?? { ...all, width: 0, height: 0 };
+  const zoom = fit >= least ? Math.min(1.1, Math.max(minZoom, fit)) : partZoom;
+  const { x, y, width, height } = centre ?? boxes.reduce((a, b) => ((a.x - b.x || a.y - b.y) <= 0 ? a : b));
   return {
     x: Math.round(offset(size.width, all.x * zoom, all.width * zoom, (x + width / 2) * zoom)),
     y: Math.round(offset(size.height, all.y * zoom, all.height * zoom, (y + height / 2) * zoom)),

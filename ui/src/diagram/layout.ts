@@ -114,7 +114,7 @@ export async function layOut(
       "elk.layered.spacing.edgeEdgeBetweenLayers": "2",
       "elk.spacing.edgeEdge": "22",
       "elk.layered.thoroughness": large ? "1" : "5",
-      "elk.layered.nodePlacement.strategy": "BRANDES_KOEPF",
+      "elk.layered.nodePlacement.strategy": large ? "LINEAR_SEGMENTS" : "BRANDES_KOEPF",
       "elk.layered.nodePlacement.bk.fixedAlignment": "BALANCED",
       "elk.layered.considerModelOrder.strategy": large ? "NONE" : "NODES_AND_EDGES",
     },

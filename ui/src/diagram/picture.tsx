@@ -28,11 +28,10 @@ function Text({ x, y, room, size, fill, bold, code, end, children }: TextProps) 
   const font = `${bold ? 600 : 400} ${size}px ${code ? mono : sans}`;
   // XML has no way to write control characters.
   const whole = children.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
-  const letters = Array.from(whole).slice(0, 200);
+  const letters = Array.from(whole);
   let text = whole;
-  while (letters.length > 0 && textWidth(text, font) > room) {
-    letters.pop();
-    text = `${letters.join("")}…`;
+  for (let half = Math.min(50, letters.length >> 1); half > 0 && textWidth(text, font) > room; half--) {
+    text = `${letters.slice(0, half - 1).join("")}…${letters.slice(-half).join("")}`;
   }
   return (
     <text x={x} y={y} textAnchor={end ? "end" : "start"} style={{ font, fill: `var(--${fill})` }}>

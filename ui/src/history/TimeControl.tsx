@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { adjust } from "../shell/address";
 import { moment } from "../text/format";
 
@@ -14,6 +15,7 @@ function asLocal(time: number): string {
 
 /** Two handles that step from change to change, and two fields for any other time. */
 export function TimeControl({ moments, since, at }: Props) {
+  const [opened] = useState(Date.now);
   const now = moments.length - 1;
   const stepOf = (time: number) =>
     Math.max(
@@ -76,7 +78,7 @@ export function TimeControl({ moments, since, at }: Props) {
           }}
         />
       </div>
-      {field("To", at ?? Math.max(moments[now] ?? 0, since), (time) => choose(since, time))}
+      {field("To", at ?? Math.max(moments[now] ?? 0, opened), (time) => choose(since, time))}
       <button type="button" className="button" aria-pressed={at === undefined} onClick={() => choose(since, undefined)}>
         Now
       </button>

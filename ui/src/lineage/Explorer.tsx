@@ -8,13 +8,13 @@ import { Details } from "../details/Details";
 import type { CardAction } from "../diagram/CardView";
 import { Diagram } from "../diagram/Diagram";
 import { LegendEntry } from "../diagram/Legend";
+import { sendsHeartbeats } from "../nodes/appearance";
 import { adjust, nodeAddress, toggled, useViewState } from "../shell/address";
 import { Loaded, Notice } from "../shell/Loaded";
-import { count } from "../text/format";
 import { changeTones, draw, lines, otherColumns } from "./draw";
 import { InternalTopics, useInternalTopics } from "./InternalTopics";
 import { neighbours } from "./neighbourhood";
-import { expansion, fetchScene, graphLimit, type Origin, type Period, type Scene, type SceneRequest } from "./scene";
+import { expansion, fetchScene, type Origin, type Period, type Scene, type SceneRequest } from "./scene";
 
 interface Props {
   origin: Origin;
@@ -95,7 +95,7 @@ function Workspace({ origin, name, period, side, scene }: Props & { scene: Scene
       )}
       {(internal || graph.nodes.some(({ role }) => role === "streams")) && <InternalTopics />}
       {graph.truncated && (
-        <p className="remark">The first {count(graphLimit)} nodes. Open one to see all that is around it.</p>
+        <p className="remark">Too large to draw whole. Double-click a card to see what is around it.</p>
       )}
     </>
   );
@@ -111,7 +111,7 @@ function Workspace({ origin, name, period, side, scene }: Props & { scene: Scene
           drawing={drawing}
           name={name}
           frame={JSON.stringify([trace?.node, trace?.column])}
-          gap={trace ? 44 : undefined}
+          gap={trace || period || !graph.nodes.some(sendsHeartbeats) ? 48 : 72}
           onAction={onAction}
           tools={tools}
           legend={trace ? certainties : period && changes}

@@ -144,6 +144,11 @@ export function draw(scene: Scene, focus: string | undefined, selected: string |
   const traced = new Set(path.map(pairOf));
   const links = scene.graph.edges
     .filter((edge) => !traced.has(pairOf(edge)))
-    .map((edge): Link => (trace ? { from: edge.from, to: edge.to, dimmed: true } : plainLink(edge, scene.compares)));
+    .map((edge): Link => {
+      if (trace) return { from: edge.from, to: edge.to, dimmed: true };
+      const link = plainLink(edge, scene.compares);
+      const chosen = selected !== focus && (edge.from === selected || edge.to === selected);
+      return chosen ? { ...link, tone: link.tone ?? "info" } : link;
+    });
   return { cards, links: distinct([...path, ...links]) };
 }

@@ -40,7 +40,25 @@ export function readable(reply: Graph, start: string, direction: Direction, firs
       if (!distances.has(other)) distances.set(other, distance + 1);
     }
   }
-  return { reply, shown: new Set(distances.keys()) };
+  const internal = new Set(reply.nodes.filter((node) => node.internal).map((node) => node.id));
+  const owned = reply.edges.filter(({ from, to }) => internal.has(to) && distances.has(from)).map(({ to }) => to);
+  return { reply, shown: new Set([...distances.keys(), ...owned]) };
+}
+
+/** All of a graph but the crowd around a dataset with very many readers, and what only that crowd touches. */
+export function uncrowded(reply: Graph): Part {
+  const next = neighbours(reply.edges, "downstream");
+  const crowd = new Set(
+    reply.nodes.flatMap(({ id, kind }) => {
+      const readers = next.get(id) ?? [];
+      return kind !== "service" && readers.length > 4 * fanOut ? readers.slice(fanOut) : [];
+    }),
+  );
+  const { shown } = whole(reply);
+  const crowded = ({ from, to }: Edge) => crowd.has(from) || crowd.has(to);
+  for (const { from, to } of reply.edges.filter(crowded)) for (const id of [from, to]) shown.delete(id);
+  for (const { from, to } of reply.edges.filter((edge) => !crowded(edge))) shown.add(from).add(to);
+  return { reply, shown };
 }
 
 const sides = [

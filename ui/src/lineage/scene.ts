@@ -1,7 +1,7 @@
 import { api, json, nodeQuery, queries, Refusal } from "../api/client";
 import type { Column, ColumnEdge, Edge, Graph } from "../api/types";
 import { type Direction, directions } from "../diagram/drawing";
-import { fanOut, merge, type Part, readable, spare, whole } from "./neighbourhood";
+import { fanOut, merge, type Part, readable, spare, uncrowded, whole } from "./neighbourhood";
 
 export interface Period {
   at?: string;
@@ -88,7 +88,8 @@ async function base(request: SceneRequest): Promise<Part[]> {
   if ("node" in origin) return bothSides(origin.node, request, { depth: 2 });
   if ("graph" in origin) return [whole(origin.graph)];
   const query = { pipeline: origin.pipeline, at, since, internal, limit: graphLimit };
-  return [whole(await json(api.GET("/graph", { params: { query } })))];
+  const reply = await json(api.GET("/graph", { params: { query } }));
+  return [since ? whole(reply) : uncrowded(reply)];
 }
 
 async function expanded(text: string, request: SceneRequest): Promise<{ id: string; part: Part }[]> {

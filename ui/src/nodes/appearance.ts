@@ -47,6 +47,11 @@ export function describe(node: Node): string {
   return known ?? label(node.engine ? `${engineName(node.engine)} ${noun}` : noun).replace(/^Dbt/, "dbt");
 }
 
+/** Whether its edges may have figures. It goes by the role, so the room left for them never changes with the state. */
+export function sendsHeartbeats({ role = "" }: Node): boolean {
+  return roles.has(role);
+}
+
 export function lookOf({ kind, role, engine }: Node): Look {
   return { hue: kind, glyph: isIcon(role) ? role : isLogo(engine) ? engine : kind };
 }

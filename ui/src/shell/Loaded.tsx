@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, CloudOff, Hourglass, type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { Refusal } from "../api/client";
 
 /** What stands in for a view that has nothing to show. */
@@ -51,8 +52,16 @@ export function Failure({ error }: { error: Error }) {
       </Notice>
     );
   }
+  if (status === 404) {
+    return (
+      <Notice icon={SearchX} title="Not found">
+        This server knows nothing by that name. Press <kbd>/</kbd> to search, or go to the{" "}
+        <Link href="/">overview</Link>.
+      </Notice>
+    );
+  }
   return (
-    <Notice icon={status === 404 ? SearchX : CircleAlert} title={status === 404 ? "Not found" : "Cannot show this"}>
+    <Notice icon={CircleAlert} title="Cannot show this">
       {error.message}
     </Notice>
   );

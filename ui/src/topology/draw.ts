@@ -6,7 +6,13 @@ const topicPrefix = "topic:";
 
 /** Kafka Streams describes its own topics without the application's prefix, but always with one of these endings. */
 function isInternal(topic: string): boolean {
-  return /-(repartition|changelog|subscription-(registration|response)(-\d+)?-topic)$/.test(topic);
+  return /-(repartition|changelog|subscription-(registration|response)(-\d+)?-topic)$/i.test(topic);
+}
+
+/** A generated name such as KSTREAM-KEY-SELECT-0000000001 becomes "Key select 1". A chosen one stays. */
+function shortName(name: string): string {
+  const [, what, number] = name.match(/^K(?:STREAM|TABLE)-([A-Z-]+)-(\d{10})$/) ?? [];
+  return what ? `${label(what.toLowerCase())} ${Number(number)}` : name;
 }
 
 function topicCard(name: string, subtitle: string, dashed: boolean): Card {
@@ -22,8 +28,8 @@ export function drawTopology({ steps }: Topology, showInternal: boolean): Drawin
     cards.set(id, {
       id,
       look: { hue: "service", glyph: step.kind },
-      title: step.name,
-      subtitle: `${label(step.kind)} · ${step.global ? "global" : `sub-topology ${step.subtopology}`}`,
+      title: shortName(step.name),
+      subtitle: step.global ? "Global store" : `Sub-topology ${step.subtopology}`,
       rows: step.stores.map((store) => ({ id: store, label: store, tag: "store" })),
     });
     links.push(...step.next.map((next) => ({ from: id, to: `step:${next}` })));

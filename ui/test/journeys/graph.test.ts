@@ -91,6 +91,9 @@ test("a topic with 5,000 readers shows a few, and a reader's graph leaves out it
   await page.getByRole("button", { name: "+4,992 downstream of hub" }).click();
   await titles(page).toHaveLength(2 + 2 * 28);
   await text(card(page, "hub").locator(".card-more")).toBe("+4,972");
+  await page.goto(`${server.url}/pipeline?name=crowd`);
+  await titles(page).toHaveLength(2 + 2 * 8);
+  await text(card(page, "hub").locator(".card-more")).toBe("+4,992");
   await page.goto(server.url + (await pathOf("leaf-1")));
   await titles(page).toEqual(["hub", "hub-writer", "leaf-1", "reader-1"]);
 });
@@ -138,7 +141,7 @@ test("names stay text in cards, addresses and saved pictures", async ({ open }) 
     svg,
   );
   expect(words).toContain(oddColumn);
-  await page.getByRole("button", { name: `job ${oddName}` }).click();
+  await card(page, `job ${oddName}`).click();
   await page.getByRole("complementary").getByRole("link", { name: oddName }).click();
   await text(page.locator(".heading")).toBe(`${oddName}Pipeline`);
   await titles(page).toEqual([oddName, `job ${oddName}`, "plain"]);

@@ -62,6 +62,7 @@ async function timePanning(browser: Browser, pipeline: string) {
   for (const zoom of ["as opened", "all on screen"]) {
     if (zoom === "all on screen") await page.getByRole("button", { name: "Show everything" }).click();
     await page.mouse.move(20, 450);
+    const before = await page.locator(".react-flow__viewport").getAttribute("style");
     await page.mouse.down();
     let done = false;
     const frames = page
@@ -76,6 +77,8 @@ async function timePanning(browser: Browser, pipeline: string) {
     for (let step = 0; !done; step++)
       await page.mouse.move(170 - 150 * Math.cos(step / 20), 450 + 25 * Math.sin(step / 20));
     await page.mouse.up();
+    if (before === (await page.locator(".react-flow__viewport").getAttribute("style")))
+      throw new Error("The drag did not pan.");
     const gaps = await frames;
     console.log(
       `Panning, ${zoom}: ${(gaps.length / 5).toFixed(0)} frames/s,`,

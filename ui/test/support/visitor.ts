@@ -52,7 +52,7 @@ export async function pathOf(name: string, rest = ""): Promise<string> {
 }
 
 export function card(page: Page, title: string): Locator {
-  return page.locator(".card", { has: page.locator("strong").and(page.getByText(title, { exact: true })) });
+  return page.locator(".card", { has: page.getByTitle(title, { exact: true }).and(page.locator(".card-head")) });
 }
 
 export const texts = (locator: Locator) => expect.poll(() => locator.allTextContents());

@@ -1,6 +1,6 @@
 import ELK from "elkjs/lib/elk.bundled.js";
 import { expect, test } from "vitest";
-import { following, framing, readableZoom } from "../../src/diagram/camera";
+import { following, framing, partZoom, readableZoom } from "../../src/diagram/camera";
 import { type Card, type Drawing, distinct, rowMiddle } from "../../src/diagram/drawing";
 import { labelSpots } from "../../src/diagram/labels";
 import { type Box, backLinks, layOut, shapeOf } from "../../src/diagram/layout";
@@ -78,8 +78,8 @@ test("of two labels for one spot, the one in trouble gets it", () => {
 test("a picture too large to read shows the part around its focus", () => {
   const boxes = [0, 5000, 10_000].map((x) => ({ x, y: 0, width: 100, height: 50 }));
   const view = framing(boxes, boxes[1], { width: 1000, height: 600 }, readableZoom);
-  expect(view.zoom).toBe(readableZoom);
-  expect(view.x + 5050 * view.zoom).toBeCloseTo(500, 0);
+  expect(view.zoom).toBe(partZoom);
+  expect(view.x).toBe(Math.round(500 - 5050 * partZoom));
 });
 
 test("a card that a new layout moves stays where it is on screen", () => {

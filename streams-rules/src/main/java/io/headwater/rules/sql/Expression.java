@@ -1,0 +1,141 @@
+package io.headwater.rules.sql;
+
+import io.headwater.runtime.Spelling;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.Evolution;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/** A SQL expression, parsed but not yet typed. Every method reports a mistake as an {@link ExpressionException}. */
+public final class Expression {
+    private static final ColumnType TIME = new ColumnType.Moment(6);
+    private static final Map<String, Term> METADATA = Map.of(
+            "__change_type", Term.of(ColumnType.varchar(1), frame -> frame.change().type().code()),
+            "__source_system", Term.of(ColumnType.TEXT, frame -> frame.change().origin().system()),
+            "__source_transaction", Term.of(ColumnType.TEXT, frame -> frame.change().origin().transaction()),
+            "__source_rowid", Term.of(ColumnType.TEXT, frame -> frame.change().origin().rowId()),
+            "__source_position", Term.of(ColumnType.TEXT, frame -> frame.change().origin().position()),
+            "__commit_time", Term.of(TIME, frame -> frame.change().origin().commitTime()),
+            "__read_time", Term.of(TIME, frame -> frame.change().origin().readTime()));
+
+    private final String text;
+    private final Syntax syntax;
+
+    /** Checks the syntax, and that each function exists. */
+    public Expression(String text) {
+        this.text = text;
+        this.syntax = Parser.parse(text);
+        checkFunctions(syntax);
+    }
+
+    /** The column type that SQL spells so. */
+    public static ColumnType type(String name) {
+        return storable(Casts.explicit(Term.unknown(null), TypeName.parse(name))).type();
+    }
+
+    /**
+     * The one of the names that a user means: the same one, or else the only one that differs in letter case alone.
+     *
+     * @param exact whether letter case counts
+     */
+    public static String resolve(String typed, boolean exact, Collection<String> names) {
+        if (names.contains(typed)) {
+            return typed;
+        }
+        List<String> alike = names.stream().filter(typed::equalsIgnoreCase).toList();
+        if (!exact && alike.size() == 1) {
+            return alike.get(0);
+        }
+        throw new ExpressionException("there is no column " + typed + "." + Spelling.didYouMean(typed, names));
+    }
+
+    /** As a condition: its values are booleans. */
+    public Term condition(Scope scope) {
+        return Casts.implicit(compile(syntax, scope), Kind.BOOLEAN);
+    }
+
+    /** As a column's values. They take the {@code preferred} type if that holds them all. */
+    public Term value(Scope scope, @Nullable ColumnType preferred) {
+        Term term = storable(compile(syntax, scope));
+        boolean fits = preferred != null
+                && (Evolution.widens(term.type(), preferred)
+                        || (term.kind == Kind.UNKNOWN && Casts.fits(term, preferred))
+                        || (term.isConstant() && term.kind.promotesTo(Kind.of(preferred)) && Casts.fits(term, preferred)));
+        return Casts.exact(term, fits ? requireNonNull(preferred) : term.type());
+    }
+
+    /** As values of this type. One that would have to be cut or rounded is an error of its row. */
+    public Term exactly(Scope scope, ColumnType type) {
+        return Casts.exact(storable(compile(syntax, scope)), type);
+    }
+
+    /** As a key to look for in a column of this type: equal values become equal keys. */
+    public Term key(Scope scope, ColumnType type) {
+        Term term = compile(syntax, scope);
+        Kind kind = Kind.of(type);
+        boolean exactNumbers = term.kind == Kind.DECIMAL && kind == Kind.INTEGER;
+        return exactNumbers ? term : Casts.implicit(term, kind);
+    }
+
+    /** Whether it is nothing but a column of the row. */
+    public boolean isColumn() {
+        return syntax instanceof Syntax.Name name && !name.old();
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+
+    private static Term storable(Term term) {
+        if (term.kind == Kind.INTERVAL) {
+            throw new ExpressionException("an interval cannot be a column's value. Store extract(epoch from ...).");
+        }
+        return term;
+    }
+
+    private static void checkFunctions(Syntax node) {
+        if (node instanceof Syntax.Cast cast) {
+            checkFunctions(cast.operand());
+        } else if (node instanceof Syntax.Call call) {
+            Functions.find(call);
+            call.arguments().forEach(Expression::checkFunctions);
+        }
+    }
+
+    private static Term compile(Syntax node, Scope scope) {
+        try {
+            if (node instanceof Syntax.Literal literal) {
+                return literal.term();
+            } else if (node instanceof Syntax.Cast cast) {
+                return Casts.explicit(compile(cast.operand(), scope), cast.type());
+            } else if (node instanceof Syntax.Name name) {
+                return column(name, scope);
+            }
+            Syntax.Call call = (Syntax.Call) node;
+            List<Term> arguments = new ArrayList<>();
+            for (Syntax argument : call.arguments()) {
+                arguments.add(compile(argument, scope));
+            }
+            return Functions.find(call)
+                    .apply(new Arguments(call, arguments))
+                    .foldedIf(!arguments.isEmpty() && arguments.stream().allMatch(Term::isConstant));
+        } catch (ExpressionException e) {
+            throw e.at(node.position());
+        }
+    }
+
+    private static Term column(Syntax.Name name, Scope scope) {
+        List<String> names = new ArrayList<>(scope.names(name.old()));
+        int columns = names.size();
+        if (!name.old() && name.name().startsWith("__")) {
+            METADATA.keySet().stream().filter(field -> !names.contains(field)).sorted().toList().forEach(names::add);
+        }
+        String found = resolve(name.name(), name.quoted(), names);
+        return names.indexOf(found) < columns ? scope.column(found, name.old()) : requireNonNull(METADATA.get(found));
+    }
+}

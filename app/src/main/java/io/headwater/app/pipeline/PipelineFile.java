@@ -1,5 +1,6 @@
 package io.headwater.app.pipeline;
 
+import io.headwater.app.rules.RulesSection;
 import io.headwater.app.server.ServerSettings;
 import io.headwater.databases.Database;
 import io.headwater.runtime.Service;
@@ -70,6 +71,8 @@ public final class PipelineFile {
         List<Service> services = new ArrayList<>();
         services.addAll(
                 services("producers", (service, setting) -> ProducerSection.read(service, setting, connections)));
+        services.addAll(
+                inOrderOfFlow(services("rules", (service, setting) -> RulesSection.read(service, setting, file))));
         services.addAll(services("loaders", (service, setting) -> LoaderSection.read(service, setting, connections)));
         if (!mistakes.isEmpty()) {
             throw new BadFileException(mistakes.stream().distinct().toList());

@@ -12,6 +12,7 @@ import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns terms of one type into terms of another, as PostgreSQL does. */
@@ -21,7 +22,8 @@ final class Casts {
     /** What needs no CAST. */
     static Term implicit(Term term, Kind kind) {
         if (!term.kind.promotesTo(kind)) {
-            throw new ExpressionException("expected " + kind + ", but this is " + term.kind + ". Change it, or add a CAST.");
+            throw new ExpressionException(
+                    "expected " + kind + ", but this is " + term.kind + ". Change it, or add a CAST.");
         }
         return convert(term, kind);
     }
@@ -50,15 +52,22 @@ final class Casts {
         if (!(type instanceof ColumnType.Decimal) && source.type().equals(type)) {
             return source;
         }
-        Comparator<Object> order = Logic.order(source.kind, isPadded(type));
-        Term.Unary<Object> keep = value -> {
-            Object fitted = fit(narrowed ? Numbers.convert(value, kind) : value, type);
-            if (order.compare(value, narrowed ? Numbers.convert(fitted, Kind.DECIMAL) : fitted) != 0) {
+        Term.Unary<Object> keep = keeping(source.kind, type)::apply;
+        return (narrowed ? Term.strict(type, source, keep) : Term.passing(type, source, keep))
+                .foldedIf(term.isConstant());
+    }
+
+    /** Makes values of a kind into values of a type, and refuses those that this would change. */
+    static UnaryOperator<Object> keeping(Kind from, ColumnType type) {
+        Comparator<Object> order = Logic.order(from, isPadded(type));
+        Kind to = Kind.of(type);
+        return value -> {
+            Object fitted = fit(from == to ? value : Numbers.convert(value, to), type);
+            if (order.compare(value, from == to ? fitted : Numbers.convert(fitted, from)) != 0) {
                 throw new ValueException("the value does not fit " + type);
             }
             return fitted;
         };
-        return (narrowed ? Term.strict(type, source, keep) : Term.passing(type, source, keep)).foldedIf(term.isConstant());
     }
 
     /** Whether a constant is a value of this type. */
@@ -88,8 +97,13 @@ final class Casts {
     /** The narrowest type that holds the values of all these terms of one kind. */
     static ColumnType holding(List<Term> terms) {
         Kind kind = terms.get(0).kind;
-        List<Term> valued = terms.stream().filter(term -> !term.isConstant() || term.value() != null).toList();
-        return valued.stream().map(Term::type).reduce((a, b) -> wider(a, b, kind)).orElse(terms.get(0).type());
+        List<Term> valued = terms.stream()
+                .filter(term -> !term.isConstant() || term.value() != null)
+                .toList();
+        return valued.stream()
+                .map(Term::type)
+                .reduce((a, b) -> wider(a, b, kind))
+                .orElse(terms.get(0).type());
     }
 
     static boolean isPadded(ColumnType type) {
@@ -129,7 +143,11 @@ final class Casts {
             });
         } else if (from.isNumber() && to.isNumber()) {
             ColumnType type = to == Kind.DECIMAL && term.type() instanceof ColumnType.Int integer
-                    ? Numbers.decimal(term.isConstant() && term.value() instanceof Long whole ? BigDecimal.valueOf(whole).precision() : integer.digits(), 0)
+                    ? Numbers.decimal(
+                            term.isConstant() && term.value() instanceof Long whole
+                                    ? BigDecimal.valueOf(whole).precision()
+                                    : integer.digits(),
+                            0)
                     : to.usual();
             return Term.lenient(type, term, Term.unknown(""), (value, unused) -> Numbers.convert(value, to));
         } else if (from == Kind.BOOLEAN && to == Kind.INTEGER) {
@@ -137,7 +155,8 @@ final class Casts {
         } else if (from == Kind.INTEGER && to == Kind.BOOLEAN) {
             return Term.<Long>strict(ColumnType.BOOLEAN, term, whole -> whole != 0);
         } else if (from.hasDate() && (to.hasDate() || (to == Kind.TIME && from != Kind.DATE))) {
-            return Term.passing(Times.type(to, Times.digits(term.type())), term, value -> Times.as(to, Times.local(value)));
+            return Term.passing(
+                    Times.type(to, Times.digits(term.type())), term, value -> Times.as(to, Times.local(value)));
         } else if (from == Kind.JSON && (to.isNumber() || to == Kind.BOOLEAN)) {
             return converted(term.typed(ColumnType.TEXT).as(Kind.TEXT), to);
         }
@@ -151,7 +170,9 @@ final class Casts {
             if (value instanceof Long whole) {
                 return Numbers.literal(whole.toString());
             }
-            boolean fine = value instanceof java.time.temporal.Temporal time && to != Kind.DATE && time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0;
+            boolean fine = value instanceof java.time.temporal.Temporal time
+                    && to != Kind.DATE
+                    && time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0;
             return Term.constant(fine ? Times.type(to, 9) : to.usual(), value);
         } catch (ValueException e) {
             throw new ExpressionException("'" + text + "' is not a valid " + to + ".");

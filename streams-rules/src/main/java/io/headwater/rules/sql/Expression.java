@@ -1,5 +1,7 @@
 package io.headwater.rules.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.headwater.runtime.Spelling;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.Evolution;
@@ -8,17 +10,23 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** A SQL expression, parsed but not yet typed. Every method reports a mistake as an {@link ExpressionException}. */
 public final class Expression {
     private static final ColumnType TIME = new ColumnType.Moment(6);
     private static final Map<String, Term> METADATA = Map.of(
-            "__change_type", Term.of(ColumnType.varchar(1), frame -> frame.change().type().code()),
-            "__source_system", Term.of(ColumnType.TEXT, frame -> frame.change().origin().system()),
-            "__source_transaction", Term.of(ColumnType.TEXT, frame -> frame.change().origin().transaction()),
-            "__source_rowid", Term.of(ColumnType.TEXT, frame -> frame.change().origin().rowId()),
-            "__source_position", Term.of(ColumnType.TEXT, frame -> frame.change().origin().position()),
+            "__change_type",
+                    Term.of(
+                            ColumnType.varchar(1),
+                            frame -> frame.change().type().code()),
+            "__source_system",
+                    Term.of(ColumnType.TEXT, frame -> frame.change().origin().system()),
+            "__source_transaction",
+                    Term.of(ColumnType.TEXT, frame -> frame.change().origin().transaction()),
+            "__source_rowid",
+                    Term.of(ColumnType.TEXT, frame -> frame.change().origin().rowId()),
+            "__source_position",
+                    Term.of(ColumnType.TEXT, frame -> frame.change().origin().position()),
             "__commit_time", Term.of(TIME, frame -> frame.change().origin().commitTime()),
             "__read_time", Term.of(TIME, frame -> frame.change().origin().readTime()));
 
@@ -34,7 +42,25 @@ public final class Expression {
 
     /** The column type that SQL spells so. */
     public static ColumnType type(String name) {
-        return storable(Casts.explicit(Term.unknown(null), TypeName.parse(name))).type();
+        return storable(Casts.explicit(Term.unknown(null), TypeName.parse(name)))
+                .type();
+    }
+
+    /**
+     * A value as a column of this type holds it.
+     *
+     * @throws ValueException if it is of another class, or would have to be cut or rounded
+     */
+    public static Object checked(Object value, ColumnType type) {
+        if (!type.valueClass().isInstance(value)) {
+            throw new ValueException(
+                    "a " + type + " takes a " + type.valueClass().getSimpleName() + ", not a "
+                            + value.getClass().getSimpleName());
+        }
+        Kind kind = Kind.of(type);
+        return kind == Kind.JSON
+                ? Jsons.valid((String) value)
+                : kind == Kind.OTHER ? value : Casts.keeping(kind, type).apply(value);
     }
 
     /**
@@ -64,7 +90,9 @@ public final class Expression {
         boolean fits = preferred != null
                 && (Evolution.widens(term.type(), preferred)
                         || (term.kind == Kind.UNKNOWN && Casts.fits(term, preferred))
-                        || (term.isConstant() && term.kind.promotesTo(Kind.of(preferred)) && Casts.fits(term, preferred)));
+                        || (term.isConstant()
+                                && term.kind.promotesTo(Kind.of(preferred))
+                                && Casts.fits(term, preferred)));
         return Casts.exact(term, fits ? requireNonNull(preferred) : term.type());
     }
 
@@ -133,7 +161,11 @@ public final class Expression {
         List<String> names = new ArrayList<>(scope.names(name.old()));
         int columns = names.size();
         if (!name.old() && name.name().startsWith("__")) {
-            METADATA.keySet().stream().filter(field -> !names.contains(field)).sorted().toList().forEach(names::add);
+            METADATA.keySet().stream()
+                    .filter(field -> !names.contains(field))
+                    .sorted()
+                    .toList()
+                    .forEach(names::add);
         }
         String found = resolve(name.name(), name.quoted(), names);
         return names.indexOf(found) < columns ? scope.column(found, name.old()) : requireNonNull(METADATA.get(found));

@@ -28,13 +28,22 @@ final class Functions {
     static Function<Arguments, Term> find(Syntax.Call call) {
         Definition definition = ALL.definitions.get(call.name());
         if (definition == null) {
-            List<String> names = ALL.definitions.keySet().stream().filter(name -> name.matches("\\w+")).toList();
-            throw new ExpressionException(call.position(), "there is no function " + call.name() + "." + Spelling.didYouMean(call.name(), names));
+            List<String> names = ALL.definitions.keySet().stream()
+                    .filter(name -> name.matches("\\w+"))
+                    .toList();
+            throw new ExpressionException(
+                    call.position(),
+                    "there is no function " + call.name() + "." + Spelling.didYouMean(call.name(), names));
         }
         int count = call.arguments().size();
         if (count < definition.fewest || count > definition.most) {
-            String range = definition.most == definition.fewest ? "" : definition.most == MANY ? " or more" : " to " + definition.most;
-            throw new ExpressionException(call.position(), call.name() + " takes " + definition.fewest + range + (definition.most == 1 ? " argument" : " arguments") + ", not " + count + ".");
+            String range = definition.most == definition.fewest
+                    ? ""
+                    : definition.most == MANY ? " or more" : " to " + definition.most;
+            throw new ExpressionException(
+                    call.position(),
+                    call.name() + " takes " + definition.fewest + range
+                            + (definition.most == 1 ? " argument" : " arguments") + ", not " + count + ".");
         }
         return definition.compiler;
     }

@@ -1,5 +1,7 @@
 package io.headwater.rules.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.headwater.schematypes.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -9,11 +11,11 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
 
 /** A span of time as PostgreSQL keeps it: months and days differ in length, so they are counted apart. */
 record Interval(long months, long days, Duration time) implements Comparable<Interval> {
-    private static final Pattern PART = Pattern.compile("\\G\\s*(?:([+-]?\\d{1,15}(?:\\.\\d{1,9})?)\\s*([a-z]+)|([+-]?)(\\d{1,9}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?)");
+    private static final Pattern PART = Pattern.compile(
+            "\\G\\s*(?:([+-]?\\d{1,15}(?:\\.\\d{1,9})?)\\s*([a-z]+)|([+-]?)(\\d{1,9}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?)");
 
     /** Such as {@code 1 year 2 days 03:00}. Only units below a day may have a fraction. */
     static Interval parse(String text) {
@@ -56,8 +58,15 @@ record Interval(long months, long days, Duration time) implements Comparable<Int
             case "d", "day", "days" -> new Interval(0, count.longValueExact(), Duration.ZERO);
             case "h", "hour", "hours" -> of(count.multiply(BigDecimal.valueOf(3600)), "s");
             case "m", "min", "mins", "minute", "minutes" -> of(count.multiply(BigDecimal.valueOf(60)), "s");
-            case "s", "sec", "secs", "second", "seconds" -> new Interval(0, 0,
-                    Duration.ofSeconds(count.toBigInteger().longValueExact(), count.remainder(BigDecimal.ONE).movePointRight(9).longValueExact()));
+            case "s", "sec", "secs", "second", "seconds" ->
+                new Interval(
+                        0,
+                        0,
+                        Duration.ofSeconds(
+                                count.toBigInteger().longValueExact(),
+                                count.remainder(BigDecimal.ONE)
+                                        .movePointRight(9)
+                                        .longValueExact()));
             case "ms", "millisecond", "milliseconds" -> of(count.movePointLeft(3), "s");
             case "us", "microsecond", "microseconds" -> of(count.movePointLeft(6), "s");
             default -> throw new IllegalArgumentException();
@@ -65,11 +74,13 @@ record Interval(long months, long days, Duration time) implements Comparable<Int
     }
 
     Interval plus(Interval other) {
-        return new Interval(Math.addExact(months, other.months), Math.addExact(days, other.days), time.plus(other.time));
+        return new Interval(
+                Math.addExact(months, other.months), Math.addExact(days, other.days), time.plus(other.time));
     }
 
     Interval times(long factor) {
-        return new Interval(Math.multiplyExact(months, factor), Math.multiplyExact(days, factor), time.multipliedBy(factor));
+        return new Interval(
+                Math.multiplyExact(months, factor), Math.multiplyExact(days, factor), time.multipliedBy(factor));
     }
 
     Interval negated() {
@@ -103,14 +114,18 @@ record Interval(long months, long days, Duration time) implements Comparable<Int
         String[] units = {" year", " mon", " day"};
         for (int i = 0; i < counts.length; i++) {
             if (counts[i] != 0) {
-                text.add((afterNegative && counts[i] > 0 ? "+" : "") + counts[i] + units[i] + (counts[i] == 1 ? "" : "s"));
+                text.add((afterNegative && counts[i] > 0 ? "+" : "")
+                        + counts[i]
+                        + units[i]
+                        + (counts[i] == 1 ? "" : "s"));
                 afterNegative = counts[i] < 0;
             }
         }
         if (!time.isZero() || text.length() == 0) {
             Duration size = time.abs();
             String rest = Values.text(LocalTime.MIDNIGHT.plus(size)).substring(2);
-            text.add(String.format(Locale.ROOT, "%s%02d%s", time.isNegative() ? "-" : afterNegative ? "+" : "", size.toHours(), rest));
+            text.add(String.format(
+                    Locale.ROOT, "%s%02d%s", time.isNegative() ? "-" : afterNegative ? "+" : "", size.toHours(), rest));
         }
         return text.toString();
     }

@@ -2,7 +2,6 @@ package io.headwater.rules.sql;
 
 import io.headwater.schematypes.ColumnType;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

@@ -50,17 +50,21 @@ final class Logic {
     @SuppressWarnings("unchecked")
     static Comparator<Object> order(Kind kind, boolean padded) {
         Comparator<Object> order = switch (kind) {
-            case TEXT -> padded
-                    ? (a, b) -> Texts.compare(Texts.unpadded((String) a), Texts.unpadded((String) b))
-                    : (a, b) -> Texts.compare((String) a, (String) b);
+            case TEXT ->
+                padded
+                        ? (a, b) -> Texts.compare(Texts.unpadded((String) a), Texts.unpadded((String) b))
+                        : (a, b) -> Texts.compare((String) a, (String) b);
             // Adding zero makes a negative zero positive.
-            case REAL, DOUBLE -> (a, b) -> Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
+            case REAL, DOUBLE ->
+                (a, b) -> Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
             case BINARY -> (a, b) -> Arrays.compareUnsigned((byte[]) a, (byte[]) b);
             case UUID -> Comparator.comparing(Object::toString);
-            case JSON, OTHER -> throw new ExpressionException("values of " + kind + " cannot be compared. Cast them to text.");
+            case JSON, OTHER ->
+                throw new ExpressionException("values of " + kind + " cannot be compared. Cast them to text.");
             default -> (a, b) -> ((Comparable<Object>) a).compareTo(b);
         };
-        return (a, b) -> a instanceof Special || b instanceof Special ? Integer.compare(rank(a), rank(b)) : order.compare(a, b);
+        return (a, b) ->
+                a instanceof Special || b instanceof Special ? Integer.compare(rank(a), rank(b)) : order.compare(a, b);
     }
 
     private static int rank(Object value) {
@@ -76,7 +80,9 @@ final class Logic {
         static Compared of(List<Term> given) {
             List<Term> terms = Casts.alike(given.size() == 2 ? Numbers.operands(given) : given);
             boolean padded = given.stream().anyMatch(term -> Casts.isPadded(term.type()))
-                    && given.stream().noneMatch(term -> term.kind == Kind.TEXT && term.type().equals(ColumnType.TEXT));
+                    && given.stream()
+                            .noneMatch(term ->
+                                    term.kind == Kind.TEXT && term.type().equals(ColumnType.TEXT));
             return new Compared(terms, Logic.order(terms.get(0).kind, padded));
         }
     }
@@ -126,8 +132,14 @@ final class Logic {
         Compared all = Compared.of(arguments.all());
         Term.Code sought = all.terms.get(0).code;
         List<Term> list = all.terms.subList(1, all.terms.size());
-        Term.Code[] varying = Term.codes(list.stream().filter(term -> !term.isConstant()).toList());
-        Object[] sorted = list.stream().filter(Term::isConstant).map(Term::value).filter(Objects::nonNull).sorted(all.order).toArray();
+        Term.Code[] varying =
+                Term.codes(list.stream().filter(term -> !term.isConstant()).toList());
+        Object[] sorted = list.stream()
+                .filter(Term::isConstant)
+                .map(Term::value)
+                .filter(Objects::nonNull)
+                .sorted(all.order)
+                .toArray();
         boolean holdsNull = sorted.length + varying.length < list.size();
         return Term.of(BOOLEAN, frame -> {
             Object value = sought.run(frame);
@@ -204,6 +216,7 @@ final class Logic {
     /** A term whose value is that of one of the given terms. */
     private static Term oneOf(List<Term> given, Function<Term.Code[], Term.Code> choosing) {
         List<Term> results = Casts.alike(given);
-        return Term.of(Casts.holding(results), choosing.apply(Term.codes(results))).as(results.get(0).kind);
+        return Term.of(Casts.holding(results), choosing.apply(Term.codes(results)))
+                .as(results.get(0).kind);
     }
 }

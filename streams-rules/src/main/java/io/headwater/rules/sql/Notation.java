@@ -1,5 +1,8 @@
 package io.headwater.rules.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.headwater.schematypes.Special;
 import io.headwater.schematypes.Values;
 import java.math.BigDecimal;
@@ -18,9 +21,6 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.core.io.NumberOutput;
 
 /** Values as PostgreSQL spells them in text, with ISO dates and in UTC. */
 final class Notation {
@@ -28,7 +28,8 @@ final class Notation {
     private static final String CLOCK = "(?<h>\\d\\d?):(?<m>\\d\\d?)(?::(?<s>\\d\\d?)(?:\\.(?<f>\\d{1,9}))?)?";
     private static final Pattern TIME = Pattern.compile(CLOCK);
     private static final Pattern TIMESTAMP = Pattern.compile(
-            "(?<y>\\d{4,6})-(?<mo>\\d\\d?)-(?<d>\\d\\d?)(?:[ T]" + CLOCK + " ?(?<z>Z|UTC|[+-]\\d\\d?(?::?\\d\\d)?)?)?", Pattern.CASE_INSENSITIVE);
+            "(?<y>\\d{4,6})-(?<mo>\\d\\d?)-(?<d>\\d\\d?)(?:[ T]" + CLOCK + " ?(?<z>Z|UTC|[+-]\\d\\d?(?::?\\d\\d)?)?)?",
+            Pattern.CASE_INSENSITIVE);
     private static final Pattern UUID_DIGITS = Pattern.compile("\\p{XDigit}{32}");
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("-MM-dd", Locale.ROOT);
 
@@ -43,7 +44,9 @@ final class Notation {
             return printDate(date, "");
         } else if (value instanceof LocalDateTime || value instanceof Instant) {
             LocalDateTime local = Times.local(value);
-            return printDate(local.toLocalDate(), " " + Values.text(local.toLocalTime()) + (value instanceof Instant ? "+00" : ""));
+            return printDate(
+                    local.toLocalDate(),
+                    " " + Values.text(local.toLocalTime()) + (value instanceof Instant ? "+00" : ""));
         }
         return Values.text(value);
     }
@@ -59,17 +62,24 @@ final class Notation {
             return switch (kind) {
                 case BOOLEAN -> parseBoolean(text.toLowerCase(Locale.ROOT));
                 case INTEGER -> Long.valueOf(match(NUMBER, text).group());
-                case DECIMAL -> Numbers.bounded(new BigDecimal(match(NUMBER, text).group()));
+                case DECIMAL ->
+                    Numbers.bounded(new BigDecimal(match(NUMBER, text).group()));
                 case REAL, DOUBLE -> Numbers.convert(parse(text, Kind.DECIMAL), kind);
                 case DATE, TIMESTAMP, MOMENT -> parseTimestamp(match(TIMESTAMP, text), kind);
                 case TIME -> clock(match(TIME, text));
                 case INTERVAL -> Interval.parse(text);
                 case UUID -> {
-                    String digits = match(UUID_DIGITS, text.replace("-", "").replaceFirst("^\\{(.*)}$", "$1")).group();
-                    yield new UUID(HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
+                    String digits = match(UUID_DIGITS, text.replace("-", "").replaceFirst("^\\{(.*)}$", "$1"))
+                            .group();
+                    yield new UUID(
+                            HexFormat.fromHexDigitsToLong(digits, 0, 16),
+                            HexFormat.fromHexDigitsToLong(digits, 16, 32));
                 }
                 case JSON -> Jsons.valid(given);
-                case BINARY -> given.startsWith("\\x") ? HexFormat.of().parseHex(given.substring(2)) : given.getBytes(StandardCharsets.UTF_8);
+                case BINARY ->
+                    given.startsWith("\\x")
+                            ? HexFormat.of().parseHex(given.substring(2))
+                            : given.getBytes(StandardCharsets.UTF_8);
                 case TEXT, UNKNOWN -> given;
                 case OTHER -> throw new IllegalArgumentException();
             };
@@ -94,16 +104,23 @@ final class Notation {
             return Double.toString(value).replace(".0", "");
         }
         boolean single = number instanceof Float;
-        BigDecimal shortest = new BigDecimal(single ? NumberOutput.toString(number.floatValue(), true) : NumberOutput.toString(value, true)).stripTrailingZeros();
+        BigDecimal shortest = new BigDecimal(
+                        single ? NumberOutput.toString(number.floatValue(), true) : NumberOutput.toString(value, true))
+                .stripTrailingZeros();
         int exponent = shortest.precision() - shortest.scale() - 1;
         return exponent >= -4 && exponent < (single ? 6 : 15)
                 ? shortest.toPlainString()
-                : shortest.movePointLeft(exponent).stripTrailingZeros().toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
+                : shortest.movePointLeft(exponent).stripTrailingZeros().toPlainString()
+                        + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 
     private static String printDate(LocalDate date, String time) {
         String year = Integer.toString(date.get(ChronoField.YEAR_OF_ERA));
-        return "0".repeat(Math.max(0, 4 - year.length())) + year + DAY.format(date) + time + (date.getYear() < 1 ? " BC" : "");
+        return "0".repeat(Math.max(0, 4 - year.length()))
+                + year
+                + DAY.format(date)
+                + time
+                + (date.getYear() < 1 ? " BC" : "");
     }
 
     private static boolean parseBoolean(String text) {
@@ -116,16 +133,22 @@ final class Notation {
 
     /** As in PostgreSQL, an offset counts only for a timestamp with time zone. */
     private static Object parseTimestamp(Matcher parts, Kind kind) {
-        LocalDateTime local = LocalDate.of(number(parts, "y"), number(parts, "mo"), number(parts, "d")).atTime(clock(parts));
+        LocalDateTime local = LocalDate.of(number(parts, "y"), number(parts, "mo"), number(parts, "d"))
+                .atTime(clock(parts));
         String zone = parts.group("z");
         return kind == Kind.MOMENT && zone != null
-                ? local.atZone(ZoneId.of(zone.toUpperCase(Locale.ROOT).replaceFirst("^([+-])(\\d):", "$10$2:"))).toInstant()
+                ? local.atZone(ZoneId.of(zone.toUpperCase(Locale.ROOT).replaceFirst("^([+-])(\\d):", "$10$2:")))
+                        .toInstant()
                 : Times.as(kind, local);
     }
 
     private static LocalTime clock(Matcher parts) {
         String fraction = requireNonNullElse(parts.group("f"), "");
-        return LocalTime.of(number(parts, "h"), number(parts, "m"), number(parts, "s"), Integer.parseInt(fraction + "0".repeat(9 - fraction.length())));
+        return LocalTime.of(
+                number(parts, "h"),
+                number(parts, "m"),
+                number(parts, "s"),
+                Integer.parseInt(fraction + "0".repeat(9 - fraction.length())));
     }
 
     private static int number(Matcher parts, String group) {

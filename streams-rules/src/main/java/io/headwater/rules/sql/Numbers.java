@@ -1,6 +1,10 @@
 package io.headwater.rules.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.ColumnType.Decimal;
+import io.headwater.schematypes.ColumnType.Int;
 import io.headwater.schematypes.Special;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -9,10 +13,6 @@ import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
-
-import io.headwater.schematypes.ColumnType.Decimal;
-import io.headwater.schematypes.ColumnType.Int;
 
 /** Arithmetic. Integers and decimals are exact, and overflow is an error. */
 final class Numbers {
@@ -28,23 +28,49 @@ final class Numbers {
         all.add("+,-,*,/,%", 2, 2, a -> arithmetic(a, a.call().name().charAt(0)));
         all.add("mod", 2, 2, a -> arithmetic(a, '%'));
         all.add("sign +", 1, 1, Numbers::number);
-        all.add("sign -", 1, 1, a -> a.get(0).kind == Kind.INTERVAL
-                ? Term.strict(ColumnType.TEXT, a.get(0), Interval::negated).as(Kind.INTERVAL)
-                : unary(number(a), Math::negateExact, BigDecimal::negate, x -> -x));
+        all.add(
+                "sign -",
+                1,
+                1,
+                a -> a.get(0).kind == Kind.INTERVAL
+                        ? Term.strict(ColumnType.TEXT, a.get(0), Interval::negated)
+                                .as(Kind.INTERVAL)
+                        : unary(number(a), Math::negateExact, BigDecimal::negate, x -> -x));
         all.add("abs", 1, 1, a -> unary(number(a), Math::absExact, BigDecimal::abs, Math::abs));
         all.add("round", 1, 2, a -> rounding(a, RoundingMode.HALF_UP, Math::rint));
         all.add("trunc", 1, 2, a -> rounding(a, RoundingMode.DOWN, x -> x < 0 ? Math.ceil(x) : Math.floor(x)));
         all.add("ceil,ceiling", 1, 1, a -> rounding(a, RoundingMode.CEILING, Math::ceil));
         all.add("floor", 1, 1, a -> rounding(a, RoundingMode.FLOOR, Math::floor));
-        all.add("sign", 1, 1, a -> number(a).kind.isFloat()
-                ? floating(a, x -> Math.signum(x) + 0.0)
-                : Term.<BigDecimal>strict(decimal(1, 0), a.as(0, Kind.DECIMAL), x -> BigDecimal.valueOf(x.signum())));
-        all.add("div", 2, 2, a -> Term.<BigDecimal, BigDecimal>strict(ColumnType.NUMERIC, a.as(0, Kind.DECIMAL), a.as(1, Kind.DECIMAL), (x, y) -> x.divide(divisor(y), 0, RoundingMode.DOWN)));
+        all.add(
+                "sign",
+                1,
+                1,
+                a -> number(a).kind.isFloat()
+                        ? floating(a, x -> Math.signum(x) + 0.0)
+                        : Term.<BigDecimal>strict(
+                                decimal(1, 0), a.as(0, Kind.DECIMAL), x -> BigDecimal.valueOf(x.signum())));
+        all.add(
+                "div",
+                2,
+                2,
+                a -> Term.<BigDecimal, BigDecimal>strict(
+                        ColumnType.NUMERIC,
+                        a.as(0, Kind.DECIMAL),
+                        a.as(1, Kind.DECIMAL),
+                        (x, y) -> x.divide(divisor(y), 0, RoundingMode.DOWN)));
         all.add("sqrt", 1, 1, a -> floating(a, StrictMath::sqrt));
         all.add("exp", 1, 1, a -> floating(a, StrictMath::exp));
         all.add("ln", 1, 1, a -> floating(a, StrictMath::log));
         all.add("log10", 1, 1, a -> floating(a, StrictMath::log10));
-        all.add("power,pow", 2, 2, a -> Term.<Double, Double>strict(ColumnType.DOUBLE, a.as(0, Kind.DOUBLE), a.as(1, Kind.DOUBLE), (x, y) -> finite(StrictMath.pow(x, y), x, y)));
+        all.add(
+                "power,pow",
+                2,
+                2,
+                a -> Term.<Double, Double>strict(
+                        ColumnType.DOUBLE,
+                        a.as(0, Kind.DOUBLE),
+                        a.as(1, Kind.DOUBLE),
+                        (x, y) -> finite(StrictMath.pow(x, y), x, y)));
     }
 
     static Term literal(String digits) {
@@ -89,7 +115,9 @@ final class Numbers {
         if (value instanceof Special given) {
             Special special = Notation.special(given.text());
             if (special != null) {
-                return special.equals(Special.NAN) ? Double.NaN : special.equals(Special.INFINITY) ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+                return special.equals(Special.NAN)
+                        ? Double.NaN
+                        : special.equals(Special.INFINITY) ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
             }
         }
         return ((Number) Term.ordinary(value)).doubleValue();
@@ -99,7 +127,9 @@ final class Numbers {
     static Object convert(Object value, Kind to) {
         if (to.isFloat()) {
             double wide = approximate(value);
-            Number result = to == Kind.DOUBLE ? (Number) wide : (Number) (value instanceof Number number ? number.floatValue() : (float) wide);
+            Number result = to == Kind.DOUBLE
+                    ? (Number) wide
+                    : (Number) (value instanceof Number number ? number.floatValue() : (float) wide);
             boolean wasFinite = value instanceof BigDecimal || Double.isFinite(wide);
             boolean wasZero = value instanceof BigDecimal decimal ? decimal.signum() == 0 : wide == 0;
             if (wasFinite != Double.isFinite(result.doubleValue()) || wasZero != (result.doubleValue() == 0)) {
@@ -109,7 +139,9 @@ final class Numbers {
         } else if (value instanceof Long whole) {
             return to == Kind.INTEGER ? whole : BigDecimal.valueOf(whole);
         } else if (value instanceof BigDecimal decimal) {
-            return to == Kind.INTEGER ? decimal.setScale(0, RoundingMode.HALF_UP).longValueExact() : decimal;
+            return to == Kind.INTEGER
+                    ? decimal.setScale(0, RoundingMode.HALF_UP).longValueExact()
+                    : decimal;
         }
         double number = approximate(value);
         if (!Double.isFinite(number)) {
@@ -118,7 +150,9 @@ final class Numbers {
         }
         return to == Kind.INTEGER
                 ? new BigDecimal(Math.rint(number)).longValueExact()
-                : bounded(new BigDecimal(number, new MathContext(value instanceof Float ? 6 : 15, RoundingMode.HALF_EVEN)).stripTrailingZeros());
+                : bounded(new BigDecimal(
+                                number, new MathContext(value instanceof Float ? 6 : 15, RoundingMode.HALF_EVEN))
+                        .stripTrailingZeros());
     }
 
     /** An operator takes a real beside any other number as a double. */
@@ -145,11 +179,19 @@ final class Numbers {
             Int type = signed(Math.max(((Int) left.type()).signedBits(), ((Int) right.type()).signedBits()));
             return Term.<Long, Long>strict(type, left, right, (x, y) -> within(whole(x, operator, y), type));
         } else if (left.kind == Kind.DECIMAL) {
-            return Term.lenient(type(left.type(), operator, right.type()), left, right, (x, y) -> x instanceof BigDecimal p && y instanceof BigDecimal q
-                    ? exact(p, operator, q)
-                    : special(x, operator, y));
+            return Term.lenient(
+                    type(left.type(), operator, right.type()),
+                    left,
+                    right,
+                    (x, y) -> x instanceof BigDecimal p && y instanceof BigDecimal q
+                            ? exact(p, operator, q)
+                            : special(x, operator, y));
         } else if (left.kind.isFloat() && operator != '%') {
-            return Term.lenient(left.type(), left, right, (x, y) -> convert(floating(approximate(x), operator, approximate(y)), left.kind));
+            return Term.lenient(
+                    left.type(),
+                    left,
+                    right,
+                    (x, y) -> convert(floating(approximate(x), operator, approximate(y)), left.kind));
         }
         throw a.mismatch();
     }
@@ -181,13 +223,14 @@ final class Numbers {
     }
 
     private static BigDecimal exact(BigDecimal x, char operator, BigDecimal y) {
-        return bounded(switch (operator) {
-            case '+' -> x.add(y);
-            case '-' -> x.subtract(y);
-            case '*' -> x.multiply(y);
-            case '/' -> x.divide(divisor(y), quotientScale(x, y), RoundingMode.HALF_UP);
-            default -> x.remainder(divisor(y)).setScale(Math.max(x.scale(), y.scale()));
-        });
+        return bounded(
+                switch (operator) {
+                    case '+' -> x.add(y);
+                    case '-' -> x.subtract(y);
+                    case '*' -> x.multiply(y);
+                    case '/' -> x.divide(divisor(y), quotientScale(x, y), RoundingMode.HALF_UP);
+                    default -> x.remainder(divisor(y)).setScale(Math.max(x.scale(), y.scale()));
+                });
     }
 
     private static Object special(Object x, char operator, Object y) {
@@ -242,17 +285,23 @@ final class Numbers {
     }
 
     private static Term floating(Arguments a, DoubleUnaryOperator function) {
-        return Term.<Double>strict(ColumnType.DOUBLE, a.as(0, Kind.DOUBLE), x -> finite(function.applyAsDouble(x), x, x));
+        return Term.<Double>strict(
+                ColumnType.DOUBLE, a.as(0, Kind.DOUBLE), x -> finite(function.applyAsDouble(x), x, x));
     }
 
-    private static Term unary(Term term, LongUnaryOperator whole, UnaryOperator<BigDecimal> exact, DoubleUnaryOperator floating) {
+    private static Term unary(
+            Term term, LongUnaryOperator whole, UnaryOperator<BigDecimal> exact, DoubleUnaryOperator floating) {
         if (term.type() instanceof Int given) {
             Int type = signed(given.signedBits());
             return Term.<Long>strict(type, term, x -> within(whole.applyAsLong(x), type));
         }
-        return Term.lenient(term.type(), term, Term.unknown(""), (x, unused) -> x instanceof BigDecimal decimal
-                ? exact.apply(decimal)
-                : convert(floating.applyAsDouble(approximate(x)), term.kind));
+        return Term.lenient(
+                term.type(),
+                term,
+                Term.unknown(""),
+                (x, unused) -> x instanceof BigDecimal decimal
+                        ? exact.apply(decimal)
+                        : convert(floating.applyAsDouble(approximate(x)), term.kind));
     }
 
     /** Unlike in PostgreSQL, an integer is rounded as a decimal, since a double would lose its digits. */
@@ -262,10 +311,16 @@ final class Numbers {
         }
         Term value = a.as(0, Kind.DECIMAL);
         Term places = a.size() == 1 ? literal("0") : a.integer(1);
-        ColumnType type = value.type() instanceof Decimal given && places.isConstant() && places.value() instanceof Long count
-                ? decimal(whole(given) + (mode == RoundingMode.DOWN ? 0 : 1), Math.max(0, clamp(count)))
-                : ColumnType.NUMERIC;
-        return Term.lenient(type, value, places, (x, count) -> x instanceof BigDecimal decimal ? bounded(decimal.setScale(clamp((Long) count), mode)) : x);
+        ColumnType type =
+                value.type() instanceof Decimal given && places.isConstant() && places.value() instanceof Long count
+                        ? decimal(whole(given) + (mode == RoundingMode.DOWN ? 0 : 1), Math.max(0, clamp(count)))
+                        : ColumnType.NUMERIC;
+        return Term.lenient(
+                type,
+                value,
+                places,
+                (x, count) ->
+                        x instanceof BigDecimal decimal ? bounded(decimal.setScale(clamp((Long) count), mode)) : x);
     }
 
     private static int clamp(long places) {

@@ -1,5 +1,7 @@
 package io.headwater.rules.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.headwater.schematypes.ColumnType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,16 +12,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CaseExpression;
 import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.DateTimeLiteralExpression;
 import net.sf.jsqlparser.expression.DoubleValue;
+import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExtractExpression;
+import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.IntervalExpression;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.NotExpression;
@@ -49,8 +50,6 @@ import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
 import net.sf.jsqlparser.expression.operators.relational.NamedExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.RegExpMatchOperator;
-import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
@@ -58,6 +57,7 @@ import net.sf.jsqlparser.parser.ParseException;
 import net.sf.jsqlparser.parser.Token;
 import net.sf.jsqlparser.parser.TokenMgrException;
 import net.sf.jsqlparser.schema.Column;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns JSqlParser's tree into {@link Syntax}, with PostgreSQL's precedence. JSqlParser lets a JSON operator swallow all
@@ -102,11 +102,15 @@ final class Parser {
         StringBuilder prepared = new StringBuilder(text);
         CCJSqlParser tokens = CCJSqlParserUtil.newParser(text);
         int nesting = 0;
-        for (Token token = tokens.getNextToken(); token.kind != CCJSqlParserConstants.EOF; token = tokens.getNextToken()) {
+        for (Token token = tokens.getNextToken();
+                token.kind != CCJSqlParserConstants.EOF;
+                token = tokens.getNextToken()) {
             String image = token.image.toLowerCase(Locale.ROOT);
             nesting += image.matches("[(\\[]|case") ? 1 : image.matches("[)\\]]|end") ? -1 : 0;
             if (nesting > MAX_NESTING) {
-                throw new ExpressionException(token.absoluteBegin, "nested more than " + MAX_NESTING + " levels deep. Split it over several steps.");
+                throw new ExpressionException(
+                        token.absoluteBegin,
+                        "nested more than " + MAX_NESTING + " levels deep. Split it over several steps.");
             }
             if (JOINING.contains(image)) {
                 joiners.add(image);
@@ -120,8 +124,10 @@ final class Parser {
     private static ExpressionException unexpected(Token token, String text) {
         return token.kind == CCJSqlParserConstants.EOF
                 ? new ExpressionException(text.length() + 1, "the expression ends too early.")
-                : new ExpressionException(token.absoluteBegin, "cannot go on at " + token.image
-                        + ". Check the syntax; a column that is named like a keyword needs double quotes.");
+                : new ExpressionException(
+                        token.absoluteBegin,
+                        "cannot go on at " + token.image
+                                + ". Check the syntax; a column that is named like a keyword needs double quotes.");
     }
 
     private Syntax convert(Expression node) {
@@ -156,7 +162,10 @@ final class Parser {
         } else if (node instanceof BooleanValue truth) {
             return new Syntax.Literal(Term.constant(ColumnType.BOOLEAN, truth.getValue()), at);
         } else if (node instanceof DateTimeLiteralExpression literal) {
-            return new Syntax.Cast(text(literal.getValue().replace("'", ""), at), TypeName.parse(literal.getType().name()), at);
+            return new Syntax.Cast(
+                    text(literal.getValue().replace("'", ""), at),
+                    TypeName.parse(literal.getType().name()),
+                    at);
         } else if (node instanceof IntervalExpression interval && interval.getParameter() != null) {
             String spelled = interval.toString().substring("interval".length()).replace("'", "");
             return new Syntax.Cast(text(spelled, at), TypeName.parse("interval"), at);
@@ -194,21 +203,44 @@ final class Parser {
         } else if (node instanceof IsBooleanExpression test) {
             return negated(test.isNot(), call("is " + test.isTrue(), at, test.getLeftExpression()));
         } else if (node instanceof IsDistinctExpression test) {
-            return negated(test.isNot(), call("is distinct from", at, test.getLeftExpression(), test.getRightExpression()));
+            return negated(
+                    test.isNot(), call("is distinct from", at, test.getLeftExpression(), test.getRightExpression()));
         } else if (node instanceof Between range && !range.isUsingSymmetric()) {
-            return negated(range.isNot(), call("between", at, range.getLeftExpression(), range.getBetweenExpressionStart(), range.getBetweenExpressionEnd()));
-        } else if (node instanceof InExpression in && in.getRightExpression() instanceof ParenthesedExpressionList<?> list) {
+            return negated(
+                    range.isNot(),
+                    call(
+                            "between",
+                            at,
+                            range.getLeftExpression(),
+                            range.getBetweenExpressionStart(),
+                            range.getBetweenExpressionEnd()));
+        } else if (node instanceof InExpression in
+                && in.getRightExpression() instanceof ParenthesedExpressionList<?> list) {
             List<Expression> all = new ArrayList<>(list);
             all.add(0, in.getLeftExpression());
             return negated(in.isNot(), call("in", at, all));
-        } else if (node instanceof LikeExpression like && like.getLikeKeyWord().name().matches("I?LIKE") && !like.isUseBinary()) {
-            return negated(like.isNot(), call(like.getLikeKeyWord().name(), at, like.getLeftExpression(), like.getRightExpression(), like.getEscape()));
+        } else if (node instanceof LikeExpression like
+                && like.getLikeKeyWord().name().matches("I?LIKE")
+                && !like.isUseBinary()) {
+            return negated(
+                    like.isNot(),
+                    call(
+                            like.getLikeKeyWord().name(),
+                            at,
+                            like.getLeftExpression(),
+                            like.getRightExpression(),
+                            like.getEscape()));
         } else if (node instanceof RegExpMatchOperator match) {
             String operator = match.getStringExpression();
-            return negated(operator.startsWith("!"), call(operator.replace("!", ""), at, match.getLeftExpression(), match.getRightExpression()));
+            return negated(
+                    operator.startsWith("!"),
+                    call(operator.replace("!", ""), at, match.getLeftExpression(), match.getRightExpression()));
         } else if (node instanceof ComparisonOperator comparison) {
-            String operator = comparison.getStringExpression().replaceAll("\\s", "").replace("!=", "<>");
-            return COMPARING.contains(operator) ? call(operator, at, comparison.getLeftExpression(), comparison.getRightExpression()) : null;
+            String operator =
+                    comparison.getStringExpression().replaceAll("\\s", "").replace("!=", "<>");
+            return COMPARING.contains(operator)
+                    ? call(operator, at, comparison.getLeftExpression(), comparison.getRightExpression())
+                    : null;
         }
         return null;
     }
@@ -223,7 +255,9 @@ final class Parser {
             return signed.getExpression() instanceof LongValue
                     ? new Syntax.Literal(Numbers.literal(signed.toString()), at)
                     : call("sign " + signed.getSign(), at, signed.getExpression());
-        } else if (node instanceof CastExpression cast && cast.getFormat() == null && cast.getColDataType() != null
+        } else if (node instanceof CastExpression cast
+                && cast.getFormat() == null
+                && cast.getColDataType() != null
                 && (cast.keyword == null || cast.keyword.matches("(?i)|cast"))) {
             Syntax operand = convert(cast.getLeftExpression());
             return new Syntax.Cast(operand, TypeName.parse(cast.getColDataType().toString()), at);
@@ -238,8 +272,13 @@ final class Parser {
             return call(choice.getSwitchExpression() == null ? "case when" : "case of", at, parts);
         } else if (node instanceof ExtractExpression extract) {
             return call("extract", at, new StringValue(extract.getName()), extract.getExpression());
-        } else if (node instanceof TimezoneExpression zoned && zoned.getTimezoneExpressions().size() == 1) {
-            return swapped(call("timezone", at, zoned.getLeftExpression(), zoned.getTimezoneExpressions().get(0)));
+        } else if (node instanceof TimezoneExpression zoned
+                && zoned.getTimezoneExpressions().size() == 1) {
+            return swapped(call(
+                    "timezone",
+                    at,
+                    zoned.getLeftExpression(),
+                    zoned.getTimezoneExpressions().get(0)));
         } else if (node instanceof TrimFunction trim) {
             String side = String.valueOf(trim.getTrimSpecification());
             String name = side.equals("LEADING") ? "ltrim" : side.equals("TRAILING") ? "rtrim" : "btrim";
@@ -248,7 +287,11 @@ final class Parser {
         } else if (node instanceof Function function && !function.isDistinct()) {
             return function(function, at);
         }
-        throw new ExpressionException(at, node instanceof BitwiseXor ? "write power(a, b) instead of a ^ b." : "rules cannot evaluate this kind of SQL. docs/expressions.md lists what they can.");
+        throw new ExpressionException(
+                at,
+                node instanceof BitwiseXor
+                        ? "write power(a, b) instead of a ^ b."
+                        : "rules cannot evaluate this kind of SQL. docs/expressions.md lists what they can.");
     }
 
     private Syntax function(Function function, int at) {
@@ -285,7 +328,8 @@ final class Parser {
                 joined = right -> new Syntax.Call(joiner, List.of(left, right), at);
                 sum = convert(link.getRightExpression());
             } else {
-                sum = new Syntax.Call(link.getStringExpression(), List.of(sum, convert(link.getRightExpression())), sum.position());
+                sum = new Syntax.Call(
+                        link.getStringExpression(), List.of(sum, convert(link.getRightExpression())), sum.position());
             }
             depth--;
         }
@@ -304,7 +348,10 @@ final class Parser {
                 converted.add(convert(argument));
             }
         }
-        return new Syntax.Call(name.toLowerCase(Locale.ROOT), converted, at == 0 && !converted.isEmpty() ? converted.get(0).position() : at);
+        return new Syntax.Call(
+                name.toLowerCase(Locale.ROOT),
+                converted,
+                at == 0 && !converted.isEmpty() ? converted.get(0).position() : at);
     }
 
     private static Syntax swapped(Syntax.Call call) {

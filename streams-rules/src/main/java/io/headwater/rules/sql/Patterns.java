@@ -1,21 +1,22 @@
 package io.headwater.rules.sql;
 
-import io.headwater.schematypes.ColumnType;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import io.headwater.schematypes.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** LIKE and regular expressions. RE2 matches them, in time that is linear in the text. */
 final class Patterns {
     private static final int MAX_LENGTH = 10_000;
     private static final long MAX_REPEATS = 100_000;
-    private static final java.util.regex.Pattern COUNT = java.util.regex.Pattern.compile("\\)\\{(?:\\d*,)?(\\d{1,4}),?}");
+    private static final java.util.regex.Pattern COUNT =
+            java.util.regex.Pattern.compile("\\)\\{(?:\\d*,)?(\\d{1,4}),?}");
 
     private Patterns() {}
 
@@ -42,7 +43,11 @@ final class Patterns {
     }
 
     private static Term matches(Arguments a, String flags) {
-        return Term.<String, Pattern>strict(ColumnType.BOOLEAN, subject(a), regex(a, flags), (text, pattern) -> pattern.matcher(text).find());
+        return Term.<String, Pattern>strict(
+                ColumnType.BOOLEAN,
+                subject(a),
+                regex(a, flags),
+                (text, pattern) -> pattern.matcher(text).find());
     }
 
     /** Patterns see the padding of fixed-width text. */
@@ -66,7 +71,8 @@ final class Patterns {
 
     private static Term prepared(Arguments a, Term.Unary<String> preparation) {
         try {
-            return Term.strict(ColumnType.TEXT, a.text(1), preparation).foldedIf(a.get(1).isConstant());
+            return Term.strict(ColumnType.TEXT, a.text(1), preparation)
+                    .foldedIf(a.get(1).isConstant());
         } catch (ExpressionException e) {
             throw e.at(a.call().arguments().get(1).position());
         }
@@ -74,7 +80,10 @@ final class Patterns {
 
     private static Pattern compile(String regex, int options) {
         // RE2 writes counted repeats out, and nested ones multiply.
-        double repeats = COUNT.matcher(regex).results().mapToDouble(count -> Math.max(1, Integer.parseInt(count.group(1)))).reduce(1, (x, y) -> x * y);
+        double repeats = COUNT.matcher(regex)
+                .results()
+                .mapToDouble(count -> Math.max(1, Integer.parseInt(count.group(1))))
+                .reduce(1, (x, y) -> x * y);
         boolean counted = regex.indexOf('{') < regex.lastIndexOf("){");
         if (regex.length() > MAX_LENGTH || repeats * (counted ? 1000 : 1) > MAX_REPEATS * 10) {
             throw new ValueException("the regular expression is too large");
@@ -126,7 +135,8 @@ final class Patterns {
         }
         int escaping = escape.isEmpty() ? -1 : fold.apply(escape).codePointAt(0);
         Term pattern = prepared(a, text -> like(fold.apply(text), escaping));
-        return Term.<String, Predicate<String>>strict(ColumnType.BOOLEAN, subject(a), pattern, (text, test) -> test.test(fold.apply(text)));
+        return Term.<String, Predicate<String>>strict(
+                ColumnType.BOOLEAN, subject(a), pattern, (text, test) -> test.test(fold.apply(text)));
     }
 
     private static Predicate<String> like(String pattern, int escape) {

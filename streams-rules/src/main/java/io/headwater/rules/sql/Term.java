@@ -21,19 +21,23 @@ public final class Term {
 
     /** Computes a value, which may be NULL or special. */
     public interface Code {
-        @Nullable Object run(Frame frame);
+        @Nullable
+        Object run(Frame frame);
     }
 
     interface Unary<A> {
-        @Nullable Object apply(A a);
+        @Nullable
+        Object apply(A a);
     }
 
     interface Binary<A, B> {
-        @Nullable Object apply(A a, B b);
+        @Nullable
+        Object apply(A a, B b);
     }
 
     interface Variadic {
-        @Nullable Object apply(Object[] values);
+        @Nullable
+        Object apply(Object[] values);
     }
 
     private Term(Kind kind, ColumnType type, Code code, boolean constant) {
@@ -180,7 +184,8 @@ public final class Term {
     }
 
     /** The value of a term that reads no row. */
-    @Nullable Object value() {
+    @Nullable
+    Object value() {
         try {
             return evaluate(NO_ROW);
         } catch (ValueException e) {

@@ -22,32 +22,87 @@ final class Texts {
         all.add("||", 2, 2, Texts::join);
         all.add("concat", 1, Functions.MANY, a -> concat(Term.unknown(""), a.all()));
         all.add("concat_ws", 2, Functions.MANY, a -> concat(a.text(0), a.all().subList(1, a.size())));
-        all.add("upper", 1, 1, a -> shaped(a, text -> isAscii(text) ? text.toUpperCase(Locale.ROOT) : mapped(text, Character::toUpperCase)));
+        all.add(
+                "upper",
+                1,
+                1,
+                a -> shaped(
+                        a,
+                        text -> isAscii(text) ? text.toUpperCase(Locale.ROOT) : mapped(text, Character::toUpperCase)));
         all.add("lower", 1, 1, a -> shaped(a, Texts::lower));
         all.add("initcap", 1, 1, a -> shaped(a, Texts::initcap));
-        all.add("reverse", 1, 1, a -> shaped(a, text -> new StringBuilder(text).reverse().toString()));
+        all.add(
+                "reverse",
+                1,
+                1,
+                a -> shaped(a, text -> new StringBuilder(text).reverse().toString()));
         all.add("btrim", 1, 2, a -> trim(a, true, true));
         all.add("ltrim", 1, 2, a -> trim(a, true, false));
         all.add("rtrim", 1, 2, a -> trim(a, false, true));
-        all.add("length,char_length,character_length", 1, 1, a -> a.get(0).kind == Kind.BINARY
-                ? octets(a)
-                : Term.<String>strict(ColumnType.INTEGER, a.text(0), text -> (long) length(text)));
+        all.add(
+                "length,char_length,character_length",
+                1,
+                1,
+                a -> a.get(0).kind == Kind.BINARY
+                        ? octets(a)
+                        : Term.<String>strict(ColumnType.INTEGER, a.text(0), text -> (long) length(text)));
         all.add("octet_length", 1, 1, Texts::octets);
         all.add("substring,substr", 2, 3, Texts::substring);
         all.add("left", 2, 2, a -> part(a, (text, count) -> slice(text, 0, count < 0 ? length(text) + count : count)));
-        all.add("right", 2, 2, a -> part(a, (text, count) -> slice(text, count < 0 ? Math.negateExact(count) : length(text) - count, Long.MAX_VALUE)));
-        all.add("strpos", 2, 2, a -> Term.<String, String>strict(ColumnType.INTEGER, a.text(0), a.text(1), (text, sought) -> {
-            int index = text.indexOf(sought);
-            return index < 0 ? 0L : text.codePointCount(0, index) + 1L;
-        }));
-        all.add("starts_with", 2, 2, a -> Term.<String, String>strict(ColumnType.BOOLEAN, a.text(0), a.text(1), String::startsWith));
-        all.add("replace", 3, 3, a -> Term.strict(TEXT, List.of(a.text(0), a.text(1), a.text(2)), v -> replace((String) v[0], (String) v[1], (String) v[2])));
-        all.add("translate", 3, 3, a -> Term.strict(a.text(0).type(), List.of(a.text(0), a.text(1), a.text(2)), v -> translate((String) v[0], (String) v[1], (String) v[2])));
-        all.add("split_part", 3, 3, a -> Term.strict(a.text(0).type(), List.of(a.text(0), a.text(1), a.integer(2)), v -> splitPart((String) v[0], (String) v[1], (Long) v[2])));
+        all.add(
+                "right",
+                2,
+                2,
+                a -> part(
+                        a,
+                        (text, count) -> slice(
+                                text, count < 0 ? Math.negateExact(count) : length(text) - count, Long.MAX_VALUE)));
+        all.add(
+                "strpos",
+                2,
+                2,
+                a -> Term.<String, String>strict(ColumnType.INTEGER, a.text(0), a.text(1), (text, sought) -> {
+                    int index = text.indexOf(sought);
+                    return index < 0 ? 0L : text.codePointCount(0, index) + 1L;
+                }));
+        all.add(
+                "starts_with",
+                2,
+                2,
+                a -> Term.<String, String>strict(ColumnType.BOOLEAN, a.text(0), a.text(1), String::startsWith));
+        all.add(
+                "replace",
+                3,
+                3,
+                a -> Term.strict(
+                        TEXT,
+                        List.of(a.text(0), a.text(1), a.text(2)),
+                        v -> replace((String) v[0], (String) v[1], (String) v[2])));
+        all.add(
+                "translate",
+                3,
+                3,
+                a -> Term.strict(
+                        a.text(0).type(),
+                        List.of(a.text(0), a.text(1), a.text(2)),
+                        v -> translate((String) v[0], (String) v[1], (String) v[2])));
+        all.add(
+                "split_part",
+                3,
+                3,
+                a -> Term.strict(
+                        a.text(0).type(),
+                        List.of(a.text(0), a.text(1), a.integer(2)),
+                        v -> splitPart((String) v[0], (String) v[1], (Long) v[2])));
         all.add("repeat", 2, 2, a -> Term.<String, Long>strict(TEXT, a.text(0), a.integer(1), Texts::repeat));
         all.add("lpad", 2, 3, a -> pad(a, true));
         all.add("rpad", 2, 3, a -> pad(a, false));
-        all.add("ascii", 1, 1, a -> Term.<String>strict(ColumnType.INTEGER, a.text(0), text -> text.isEmpty() ? 0L : (long) text.codePointAt(0)));
+        all.add(
+                "ascii",
+                1,
+                1,
+                a -> Term.<String>strict(
+                        ColumnType.INTEGER, a.text(0), text -> text.isEmpty() ? 0L : (long) text.codePointAt(0)));
         all.add("chr", 1, 1, a -> Term.strict(ColumnType.varchar(1), a.integer(0), Texts::chr));
         all.add("md5", 1, 1, a -> Term.strict(ColumnType.varchar(32), bytes(a), Texts::md5));
     }
@@ -61,7 +116,9 @@ final class Texts {
         int length = length(text);
         int start = (int) Math.max(0, Math.min(from, length));
         int end = (int) Math.max(start, Math.min(to, length));
-        return length == text.length() ? text.substring(start, end) : text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
+        return length == text.length()
+                ? text.substring(start, end)
+                : text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
     }
 
     static String unpadded(String text) {
@@ -139,7 +196,8 @@ final class Texts {
             for (Term.Code code : codes) {
                 Object value = code.run(frame);
                 if (value != null) {
-                    requireRoom(joined.add(value instanceof Boolean truth ? (truth ? "t" : "f") : Notation.print(value)).length());
+                    requireRoom(joined.add(value instanceof Boolean truth ? (truth ? "t" : "f") : Notation.print(value))
+                            .length());
                 }
             }
             return joined.toString();
@@ -158,7 +216,8 @@ final class Texts {
 
     private static Term trim(Arguments a, boolean left, boolean right) {
         Term text = a.text(0);
-        return Term.<String, String>strict(text.type(), text, a.text(1, " "), (value, set) -> trim(value, set, left, right));
+        return Term.<String, String>strict(
+                text.type(), text, a.text(1, " "), (value, set) -> trim(value, set, left, right));
     }
 
     private static String trim(String text, String set, boolean left, boolean right) {
@@ -175,8 +234,11 @@ final class Texts {
 
     private static Term substring(Arguments a) {
         if (a.size() == 2) {
-            boolean pattern = a.call().name().equals("substring") && a.get(1).kind.promotesTo(Kind.TEXT);
-            return pattern ? Patterns.substring(a) : part(a, (text, from) -> slice(text, Math.subtractExact(from, 1), Long.MAX_VALUE));
+            boolean pattern =
+                    a.call().name().equals("substring") && a.get(1).kind.promotesTo(Kind.TEXT);
+            return pattern
+                    ? Patterns.substring(a)
+                    : part(a, (text, from) -> slice(text, Math.subtractExact(from, 1), Long.MAX_VALUE));
         }
         return Term.strict(a.text(0).type(), List.of(a.text(0), a.integer(1), a.integer(2)), v -> {
             long from = Math.subtractExact((Long) v[1], 1);
@@ -213,7 +275,9 @@ final class Texts {
         }
         List<String> parts = new ArrayList<>();
         int start = 0;
-        for (int end = text.indexOf(separator); end >= 0 && !separator.isEmpty(); end = text.indexOf(separator, start)) {
+        for (int end = text.indexOf(separator);
+                end >= 0 && !separator.isEmpty();
+                end = text.indexOf(separator, start)) {
             parts.add(text.substring(start, end));
             start = end + separator.length();
         }
@@ -239,14 +303,18 @@ final class Texts {
     }
 
     private static String chr(Long point) {
-        if (point < 1 || point > Character.MAX_CODE_POINT || Character.getType(point.intValue()) == Character.SURROGATE) {
+        if (point < 1
+                || point > Character.MAX_CODE_POINT
+                || Character.getType(point.intValue()) == Character.SURROGATE) {
             throw new ValueException("no character has this number");
         }
         return Character.toString(point.intValue());
     }
 
     private static Term bytes(Arguments a) {
-        return a.get(0).kind == Kind.BINARY ? a.get(0) : Term.<String>strict(ColumnType.BLOB, a.text(0), text -> text.getBytes(StandardCharsets.UTF_8));
+        return a.get(0).kind == Kind.BINARY
+                ? a.get(0)
+                : Term.<String>strict(ColumnType.BLOB, a.text(0), text -> text.getBytes(StandardCharsets.UTF_8));
     }
 
     private static Term octets(Arguments a) {

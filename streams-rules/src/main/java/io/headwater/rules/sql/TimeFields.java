@@ -1,5 +1,7 @@
 package io.headwater.rules.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -17,11 +19,11 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** The parts of dates, times and intervals. */
 final class TimeFields {
-    private static final Set<String> OF_CLOCK = Set.of("hour", "minute", "second", "milliseconds", "microseconds", "epoch");
+    private static final Set<String> OF_CLOCK =
+            Set.of("hour", "minute", "second", "milliseconds", "microseconds", "epoch");
 
     private static final Map<String, Function<LocalDateTime, Integer>> WHOLE = Map.ofEntries(
             Map.entry("year", time -> beforeChrist(time.getYear())),
@@ -65,7 +67,8 @@ final class TimeFields {
         if (!kind.hasDate() && kind != Kind.TIME && kind != Kind.INTERVAL) {
             throw a.mismatch();
         }
-        Set<String> fields = new HashSet<>(kind == Kind.TIME ? OF_CLOCK : kind == Kind.INTERVAL ? OF_INTERVAL.keySet() : WHOLE.keySet());
+        Set<String> fields = new HashSet<>(
+                kind == Kind.TIME ? OF_CLOCK : kind == Kind.INTERVAL ? OF_INTERVAL.keySet() : WHOLE.keySet());
         if (kind == Kind.DATE) {
             fields.removeAll(OF_CLOCK);
         } else {
@@ -75,11 +78,15 @@ final class TimeFields {
         String field = field(a, fields);
         int digits = kind == Kind.DATE ? 0 : Times.finest(from, from);
         if (field.equals("epoch")) {
-            return Term.strict(Numbers.decimal(19, digits), from, value -> epoch(value).setScale(digits));
+            return Term.strict(
+                    Numbers.decimal(19, digits), from, value -> epoch(value).setScale(digits));
         }
         Integer shift = SHIFTS.get(field);
         if (shift != null) {
-            return Term.strict(Numbers.decimal(2 + shift, digits - shift), from, value -> second(value).movePointRight(shift).setScale(digits - shift));
+            return Term.strict(
+                    Numbers.decimal(2 + shift, digits - shift),
+                    from,
+                    value -> second(value).movePointRight(shift).setScale(digits - shift));
         } else if (kind == Kind.INTERVAL) {
             Function<Interval, Long> part = requireNonNull(OF_INTERVAL.get(field));
             return Term.<Interval>strict(Numbers.decimal(19, 0), from, span -> BigDecimal.valueOf(part.apply(span)));
@@ -99,20 +106,24 @@ final class TimeFields {
         return Stream.of(typed, typed + "s", typed.replaceFirst("s$", ""))
                 .filter(fields::contains)
                 .findFirst()
-                .orElseThrow(() -> new ExpressionException("there is no field " + typed + " here. The fields are " + String.join(", ", new TreeSet<>(fields)) + "."));
+                .orElseThrow(() -> new ExpressionException("there is no field " + typed + " here. The fields are "
+                        + String.join(", ", new TreeSet<>(fields)) + "."));
     }
 
     private static BigDecimal epoch(Object value) {
         if (value instanceof Interval span) {
             return span.epoch();
         }
-        return Interval.seconds(value instanceof LocalTime time
-                ? Duration.ofNanos(time.toNanoOfDay())
-                : Duration.between(Instant.EPOCH, Times.local(value).toInstant(ZoneOffset.UTC)));
+        return Interval.seconds(
+                value instanceof LocalTime time
+                        ? Duration.ofNanos(time.toNanoOfDay())
+                        : Duration.between(Instant.EPOCH, Times.local(value).toInstant(ZoneOffset.UTC)));
     }
 
     private static BigDecimal second(Object value) {
-        Duration time = value instanceof Interval span ? span.time() : Duration.ofNanos(Times.local(value).toLocalTime().toNanoOfDay());
+        Duration time = value instanceof Interval span
+                ? span.time()
+                : Duration.ofNanos(Times.local(value).toLocalTime().toNanoOfDay());
         return Interval.seconds(time).remainder(BigDecimal.valueOf(60));
     }
 

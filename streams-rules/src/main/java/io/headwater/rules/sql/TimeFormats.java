@@ -1,30 +1,31 @@
 package io.headwater.rules.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.headwater.schematypes.ColumnType;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalField;
+import java.time.temporal.TemporalQueries;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
-
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.format.SignStyle;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalField;
-import java.time.temporal.TemporalQueries;
 
 /** PostgreSQL's templates for dates and times, such as {@code DD.MM.YYYY HH24:MI}. */
 final class TimeFormats {
-    private static final Pattern PART = Pattern.compile("\"([^\"]*)\"|Mon(?!th)|Dy|[AP]M|(?i:YYYY|IYYY|HH24|HH12|DDD|DD|MM|MI|SS|MS|US|IW|Q)|\\P{Alpha}|T");
+    private static final Pattern PART = Pattern.compile(
+            "\"([^\"]*)\"|Mon(?!th)|Dy|[AP]M|(?i:YYYY|IYYY|HH24|HH12|DDD|DD|MM|MI|SS|MS|US|IW|Q)|\\P{Alpha}|T");
 
     private static final Map<String, Digits> DIGITS = Map.ofEntries(
             Map.entry("YYYY", new Digits(ChronoField.YEAR, 4)),
@@ -72,8 +73,9 @@ final class TimeFormats {
         Set<String> seen = new HashSet<>();
         for (int at = 0; at < template.length(); at = part.end()) {
             if (!part.region(at, template.length()).lookingAt()) {
-                throw new ExpressionException("the template has no part like " + template.substring(at)
-                        + ". Use YYYY, MM, DD, DDD, HH24, HH12, AM, MI, SS, MS, US, Mon, Dy, Q, IYYY and IW, and put other letters in double quotes.");
+                throw new ExpressionException(
+                        "the template has no part like " + template.substring(at)
+                                + ". Use YYYY, MM, DD, DDD, HH24, HH12, AM, MI, SS, MS, US, Mon, Dy, Q, IYYY and IW, and put other letters in double quotes.");
             }
             String name = part.group().toUpperCase(Locale.ROOT);
             seen.add(name);
@@ -107,6 +109,7 @@ final class TimeFormats {
 
     /** Only a number between separators may come without its leading zero. */
     private static boolean standsAlone(String template, int start, int end) {
-        return (start == 0 || !Character.isLetter(template.charAt(start - 1))) && (end == template.length() || !Character.isLetter(template.charAt(end)));
+        return (start == 0 || !Character.isLetter(template.charAt(start - 1)))
+                && (end == template.length() || !Character.isLetter(template.charAt(end)));
     }
 }

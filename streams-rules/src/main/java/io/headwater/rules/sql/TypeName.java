@@ -24,7 +24,8 @@ record TypeName(Kind kind, @Nullable ColumnType type) {
         try {
             TypeName type = sized ? sized(name, first, second) : plain(name);
             if (type == null) {
-                throw new ExpressionException("there is no type " + spelled.strip() + ". docs/expressions.md lists the types.");
+                throw new ExpressionException(
+                        "there is no type " + spelled.strip() + ". docs/expressions.md lists the types.");
             }
             return type;
         } catch (HeadwaterException e) {

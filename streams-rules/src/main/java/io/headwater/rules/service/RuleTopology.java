@@ -1,0 +1,42 @@
+package io.headwater.rules.service;
+
+import io.headwater.metadata.ServiceReport;
+import io.headwater.rules.steps.RuleSet;
+import io.headwater.wire.SchemaRegistry;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.processor.TopicNameExtractor;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
+
+/** A rule service as a Kafka Streams topology. It keeps no state. */
+final class RuleTopology {
+    private RuleTopology() {}
+
+    static Topology of(
+            RuleSet rules, String requests, SchemaRegistry registry, ServiceReport report, Surroundings outside) {
+        ByteArrayDeserializer bytes = new ByteArrayDeserializer();
+        ProcessorSupplier<byte[], byte[], byte[], RuleProcessor.Outgoing> processors =
+                () -> new RuleProcessor(rules, registry, report, outside);
+        TopicNameExtractor<byte[], RuleProcessor.Outgoing> topic = (key, outgoing, context) -> outgoing.topic();
+        StreamPartitioner<byte[], RuleProcessor.Outgoing> partition =
+                (name, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
+        // An offset that is gone must stop the service, so the input has no reset. The service commits its first
+        // offsets itself.
+        return new Topology()
+                .addSource(AutoOffsetReset.none(), "input", bytes, bytes, rules.from())
+                .addSource(AutoOffsetReset.earliest(), "replay", bytes, bytes, requests)
+                .addProcessor("rules", processors, "input", "replay")
+                .addSink(
+                        "outputs",
+                        topic,
+                        new ByteArraySerializer(),
+                        (name, outgoing) -> outgoing.value(),
+                        partition,
+                        "rules");
+    }
+}

@@ -1,0 +1,218 @@
+package io.headwater.rules.steps;
+
+import io.headwater.rules.sql.ValueException;
+import io.headwater.schematypes.Audit;
+import io.headwater.schematypes.Audit.Outcome;
+import io.headwater.schematypes.Audit.Verdict;
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.Special;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.Keys;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A rule service's steps, compiled for one schema of its input. It knows no I/O, and is safe for many threads. */
+public final class Plan {
+    /** Stands in an audit for a replaced value of a column that is masked or dropped. */
+    private static final String HIDDEN = "***";
+
+    private final Draft draft;
+    private final Draft.Action[] actions;
+    private final TableSchema output;
+    private final int[] outputSlots;
+    private final Keys keys;
+    private final Set<String> hidden;
+    private final Quarantine quarantine;
+    private final Audit flawless;
+
+    /**
+     * Plans the rules.
+     *
+     * @param tables gives the table of each topic that a lookup names
+     * @throws RuleException if a rule does not fit the schema
+     */
+    public Plan(RuleSet rules, TableSchema input, Function<String, Table> tables) {
+        draft = new Draft(rules, input, tables);
+        actions = draft.actions.toArray(Draft.Action[]::new);
+        output = input.withColumns(draft.cells.stream().map(Cell::column).toList());
+        outputSlots = draft.cells.stream().mapToInt(Cell::slot).toArray();
+        keys = new Keys(output);
+        hidden = hidden(draft);
+        quarantine = new Quarantine(rules, input, draft.masks, hidden);
+        flawless = new Audit(100, List.copyOf(draft.passes));
+    }
+
+    public TableSchema input() {
+        return draft.input;
+    }
+
+    public TableSchema output() {
+        return output;
+    }
+
+    public Quarantine quarantine() {
+        return quarantine;
+    }
+
+    /** The output's columns, with what each is made from. */
+    public List<Cell> cells() {
+        return draft.cells;
+    }
+
+    public Collection<Need> needs() {
+        return draft.needs;
+    }
+
+    /** Runs the steps on a record that has a whole row. A failed check ends nothing, so that all verdicts are on record. */
+    public Judgement judge(Change change) {
+        Judgement row = new Judgement(Arrays.copyOf(change.row(), draft.slots), change, draft.passes.size());
+        for (int i = 0; i < actions.length && row.filter() == null; i++) {
+            try {
+                actions[i].work().accept(row);
+            } catch (ValueException e) {
+                row.flaw(
+                        verdict(actions[i].rule(), null),
+                        Outcome.FAIL,
+                        "cannot be evaluated: " + e.getMessage(),
+                        Map.of());
+                break;
+            }
+        }
+        return row;
+    }
+
+    /** The record for a row that has a destination. */
+    public Change passed(Judgement row) {
+        Change change = row.input();
+        return new Change(change.type(), output, gather(row.slots), before(change), change.origin(), audit(row));
+    }
+
+    /** The delete that takes a row out of a topic where it no longer belongs. */
+    public Change removal(Judgement row) {
+        Change change = row.input();
+        return new Change(
+                ChangeType.DELETE, output, keys.only(gather(row.slots)), before(change), change.origin(), audit(row));
+    }
+
+    /** The record for a delete or a mark, which no rule judges. */
+    public Change bypassed(Change change) {
+        if (change.type().isMark()) {
+            return Change.mark(change.type(), output, change.origin());
+        }
+        Audit earlier = change.audit();
+        return new Change(
+                change.type(),
+                output,
+                keys.only(gather(Arrays.copyOf(change.row(), draft.slots))),
+                before(change),
+                change.origin(),
+                earlier == null ? null : new Audit(earlier.quality(), inherited(earlier)));
+    }
+
+    /** The verdicts of earlier services and of this one. Quality is their mean: 100 for a pass, 50 for a warning. */
+    public Audit audit(Judgement row) {
+        Audit earlier = row.input().audit();
+        if (earlier == null && row.isFlawless()) {
+            return flawless;
+        }
+        List<Verdict> all = earlier == null ? new ArrayList<>() : inherited(earlier);
+        row.verdicts.forEach(verdict -> all.add(published(verdict, UnaryOperator.identity())));
+        int points = 0;
+        for (Verdict verdict : all) {
+            points += verdict.outcome() == Outcome.PASS ? 100 : verdict.outcome() == Outcome.WARN ? 50 : 0;
+        }
+        int quality = all.isEmpty() ? 100 : points / all.size();
+        String filter = row.filter();
+        if (filter != null) {
+            all.add(verdict(filter, "the row is left out"));
+        }
+        return new Audit(quality, all);
+    }
+
+    private Verdict verdict(String rule, @Nullable String reason) {
+        return new Verdict(draft.rules.name(), rule, Outcome.PASS, reason, Map.of());
+    }
+
+    private List<Verdict> inherited(Audit earlier) {
+        List<Verdict> verdicts = new ArrayList<>();
+        for (Verdict verdict : earlier.verdicts()) {
+            verdicts.add(published(verdict, name -> {
+                int index = draft.input.indexOfName(name);
+                return index < 0 ? null : draft.input.columns().get(index).id();
+            }));
+        }
+        return verdicts;
+    }
+
+    /** Replaced values go under their columns' names in the output, and are hidden if those columns are. */
+    private Verdict published(Verdict verdict, Function<String, @Nullable String> columnId) {
+        if (verdict.replaced().isEmpty()) {
+            return verdict;
+        }
+        Map<String, @Nullable String> replaced = new LinkedHashMap<>();
+        verdict.replaced().forEach((column, value) -> {
+            String id = columnId.apply(column);
+            replaced.put(draft.names.getOrDefault(id, column), hidden.contains(id) ? HIDDEN : value);
+        });
+        return new Verdict(verdict.service(), verdict.rule(), verdict.outcome(), verdict.reason(), replaced);
+    }
+
+    /** The old row takes the same steps, but is not judged: what cannot be computed from it is unavailable. */
+    private @Nullable Object @Nullable [] before(Change change) {
+        @Nullable Object[] before = change.before();
+        if (before == null) {
+            return null;
+        }
+        @Nullable Object[] slots = new Object[draft.slots];
+        Arrays.fill(slots, Special.UNAVAILABLE);
+        @Nullable Object[] older = Arrays.copyOf(slots, before.length);
+        System.arraycopy(before, 0, slots, 0, before.length);
+        Judgement row = new Judgement(
+                slots,
+                new Change(change.type(), change.schema(), before, older, change.origin(), null),
+                draft.passes.size());
+        for (Draft.Action action : actions) {
+            try {
+                action.work().accept(row);
+            } catch (ValueException e) {
+                continue;
+            }
+        }
+        return gather(slots);
+    }
+
+    private @Nullable Object[] gather(@Nullable Object[] slots) {
+        @Nullable Object[] row = new Object[outputSlots.length];
+        for (int i = 0; i < row.length; i++) {
+            row[i] = slots[outputSlots[i]];
+        }
+        return row;
+    }
+
+    /** The ids of the columns that are masked or dropped, and of the inputs that reach the output only through a mask. */
+    private static Set<String> hidden(Draft draft) {
+        Set<String> hidden = new HashSet<>(draft.dropped);
+        hidden.addAll(draft.masks.keySet());
+        Map<Source, Boolean> masked = new HashMap<>();
+        draft.cells.forEach(
+                cell -> cell.sources().forEach((source, hides) -> masked.merge(source, hides, Boolean::logicalAnd)));
+        for (Column column : draft.input.columns()) {
+            if (masked.getOrDefault(new Source(draft.rules.from(), column.name()), false)) {
+                hidden.add(column.id());
+            }
+        }
+        return hidden;
+    }
+}

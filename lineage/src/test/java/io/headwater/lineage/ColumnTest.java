@@ -172,6 +172,15 @@ class ColumnTest extends InMemory {
     }
 
     @Test
+    void whatIsComputedFromAWidenedColumnIsNotCalledSafeForOutsiders() {
+        pipeline("mirror");
+        api.post(run("report", 4).reads("dwh").writes("sheet(gross)").copies("dwh", "gross"));
+
+        assertThat(verdicts("sales", "column=amount&type=numeric(20,4)"))
+                .endsWith("dwh gross adapts", "report unknown", "sheet gross unknown");
+    }
+
+    @Test
     void judgesANewTypeByWhatWidens() {
         pipeline("audit");
 

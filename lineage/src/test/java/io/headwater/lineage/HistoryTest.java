@@ -49,6 +49,7 @@ class HistoryTest extends InMemory {
 
         assertThat(api.edges(api.node("b") + "/lineage")).containsExactly("j > b");
         assertThat(api.search("k")).isEmpty();
+        assertThat(api.get("/search?q=k&at=" + time(2 * NOW)).get("results")).hasSize(1);
         assertThat(api.get(k).has("retiredAt")).isTrue();
         assertThat(api.edges(k + "/lineage?depth=0&at=" + time(2 * NOW))).containsExactly("b > k", "k > c");
         assertThat(api.edges(a + "/lineage?at=" + time(5))).containsExactly("a > j", "j > b");

@@ -61,6 +61,7 @@ final class Subject {
     Optional<JsonNode> find(ServerOptions server) {
         Map<String, @Nullable Object> search = new HashMap<>(Map.of("q", name, "limit", CANDIDATES));
         search.put("kind", kind);
+        search.put("at", at);
         found = server.get("/search", search)
                 .json()
                 .path("results")

@@ -61,7 +61,7 @@ public final class SharedFold implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         if (streams != null) {
-            streams.close(CloseOptions.timeout(Duration.ofSeconds(5))
+            streams.close(CloseOptions.timeout(Duration.ofSeconds(2))
                     .withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
         }
     }

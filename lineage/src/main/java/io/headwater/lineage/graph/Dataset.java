@@ -1,6 +1,7 @@
 package io.headwater.lineage.graph;
 
 import io.headwater.lineage.event.DatasetName;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -27,9 +28,19 @@ public final class Dataset extends Node {
     volatile @Nullable List<Service> everWritten;
 
     Dataset(List<Spelling> spellings) {
-        this.spellings = spellings;
+        this.spellings = new ArrayList<>(spellings);
         this.first = Collections.min(spellings, FIRST_USED);
         this.id = first.id();
+    }
+
+    void absorb(Dataset other) {
+        spellings.addAll(other.spellings);
+        other.spellings.forEach(spelling -> spelling.dataset = this);
+        first = Collections.min(List.of(first, other.first), FIRST_USED);
+        id = first.id();
+        facts = null;
+        everRead = null;
+        everWritten = null;
     }
 
     void chooseName() {

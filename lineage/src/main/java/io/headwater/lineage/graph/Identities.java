@@ -92,11 +92,19 @@ final class Identities {
         }
     }
 
+    /** The larger dataset takes in the smaller, since a table may have thousands of folders that link to it. */
     void symlink(Spelling one, Spelling other) {
-        if (!one.equals(other) && !one.symlinks.contains(other)) {
-            one.symlinks.add(other);
-            other.symlinks.add(one);
-            regroup(one);
+        if (one.equals(other) || one.symlinks.contains(other)) {
+            return;
+        }
+        one.symlinks.add(other);
+        other.symlinks.add(one);
+        boolean inOrder = one.node().spellings.size() >= other.node().spellings.size();
+        Dataset larger = (inOrder ? one : other).node();
+        Dataset smaller = (inOrder ? other : one).node();
+        if (!larger.equals(smaller)) {
+            larger.absorb(smaller);
+            smaller.spellings.forEach(regrouped);
         }
     }
 

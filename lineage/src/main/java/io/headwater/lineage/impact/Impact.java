@@ -8,6 +8,7 @@ import io.headwater.lineage.graph.Route;
 import io.headwater.lineage.graph.Service;
 import io.headwater.lineage.graph.View;
 import io.headwater.lineage.impact.Affected.Judgement;
+import io.headwater.lineage.impact.Judge.Change;
 import io.headwater.lineage.walk.Columns;
 import io.headwater.lineage.walk.Hop;
 import io.headwater.lineage.walk.Place;
@@ -31,13 +32,9 @@ public final class Impact {
             .thenComparing(Affected::node, Node.BY_NAME)
             .thenComparing(Affected::column, Comparator.nullsFirst(Comparator.naturalOrder()));
 
-    /**
-     * How a place was reached. It is visited again only in another state, of which there are few.
-     *
-     * @param changes the proposed change happens to this very column
-     */
+    /** How a place was reached. It is visited again only in another state, of which there are few. */
     private record State(
-            Place place, Certainty certainty, @Nullable Verdict verdict, boolean changes) {}
+            Place place, Certainty certainty, @Nullable Verdict verdict, Change change) {}
 
     /** {@code cause} is the service that gave the verdict. */
     private record Step(State state, int distance, @Nullable Service cause) {}
@@ -59,7 +56,10 @@ public final class Impact {
 
     public static List<Affected> ofColumn(View view, Place column, @Nullable Proposal proposal) {
         Impact impact = new Impact(view, proposal);
-        impact.enqueue(new State(column, Certainty.DECLARED, proposal == null ? null : Verdict.ADAPTS, true), 0, null);
+        impact.enqueue(
+                new State(column, Certainty.DECLARED, proposal == null ? null : Verdict.ADAPTS, Change.AS_PROPOSED),
+                0,
+                null);
         impact.run();
         impact.rows.remove(new Row(column.dataset(), column.column()));
         return impact.result();
@@ -88,10 +88,10 @@ public final class Impact {
     private void start(Node node, @Nullable Verdict verdict) {
         if (node instanceof Service service) {
             for (Dataset output : view.wiring(service).outputs()) {
-                arrive(new State(new Place(output, ANY), Certainty.DECLARED, verdict, false), 0, service, null);
+                arrive(new State(new Place(output, ANY), Certainty.DECLARED, verdict, Change.NONE), 0, service, null);
             }
         } else {
-            enqueue(new State(new Place((Dataset) node, ANY), Certainty.DECLARED, verdict, false), 0, null);
+            enqueue(new State(new Place((Dataset) node, ANY), Certainty.DECLARED, verdict, Change.NONE), 0, null);
         }
     }
 
@@ -118,7 +118,7 @@ public final class Impact {
         note(service, ANY, certainty, step.distance + 1, consequence(verdict, step.cause));
         if (route.output() != null) {
             arrive(
-                    new State(new Place(route.output(), ANY), certainty, verdict, false),
+                    new State(new Place(route.output(), ANY), certainty, verdict, Change.NONE),
                     step.distance + 1,
                     step.cause,
                     null);
@@ -130,7 +130,8 @@ public final class Impact {
         Certainty certainty = hop.link().certainty().compareTo(state.certainty) > 0
                 ? hop.link().certainty()
                 : state.certainty;
-        Judge.Ruling ruling = judge != null && state.changes ? judge.rule(hop, route) : null;
+        Judge.Ruling ruling =
+                judge != null && state.change != Change.NONE ? judge.rule(hop, route, state.change) : null;
         Judgement judgement =
                 ruling != null ? ruling.judgement() : consequence(carried(state.verdict, certainty), step.cause);
         Service cause = ruling != null ? hop.service() : step.cause;
@@ -140,15 +141,15 @@ public final class Impact {
         if (hop.to() == null) {
             return;
         }
-        boolean changes = ruling != null && ruling.passesOn();
+        Change change = ruling == null ? Change.NONE : ruling.next();
         arrive(
-                new State(new Place(hop.to(), hop.link().toColumn()), certainty, verdict, changes),
+                new State(new Place(hop.to(), hop.link().toColumn()), certainty, verdict, change),
                 distance,
                 cause,
-                changes ? new Judgement(Verdict.ADAPTS, "It changes with its source") : null);
+                change != Change.NONE ? new Judgement(Verdict.ADAPTS, "It changes with its source") : null);
         if (ruling != null && verdict == Verdict.BREAKS) {
             // A service that breaks stops, and with it all of its output.
-            arrive(new State(new Place(hop.to(), ANY), certainty, verdict, false), distance, cause, null);
+            arrive(new State(new Place(hop.to(), ANY), certainty, verdict, Change.NONE), distance, cause, null);
         }
     }
 

@@ -23,8 +23,16 @@ final class Judge {
     /** Headwater's own services, whose ways with a schema change are known. */
     private static final Set<String> FOLLOWERS = Set.of("producer", "rules", "loader", "feed");
 
-    /** {@code passesOn} tells whether the same change then happens to the output's column. */
-    record Ruling(Judgement judgement, boolean passesOn) {}
+    /** What happens to a column. */
+    enum Change {
+        NONE,
+        AS_PROPOSED,
+        /** It is computed from a column whose type changes, so its own type may change too. */
+        OTHER_TYPE
+    }
+
+    /** {@code next} is what then happens to the output's column. */
+    record Ruling(Judgement judgement, Change next) {}
 
     private final View view;
     private final Proposal proposal;
@@ -34,7 +42,7 @@ final class Judge {
         this.proposal = proposal;
     }
 
-    Ruling rule(Hop hop, Route route) {
+    Ruling rule(Hop hop, Route route, Change change) {
         Link link = hop.link();
         if (link.certainty() != Certainty.DECLARED) {
             return ruling(UNKNOWN, "It may use " + link.fromColumn() + ", in code that cannot be seen into");
@@ -43,6 +51,13 @@ final class Judge {
         Map<String, String> settings =
                 route.flow() == null ? Map.of() : route.flow().properties();
         boolean follows = route.flow() != null && FOLLOWERS.contains(role);
+        if (change == Change.OTHER_TYPE) {
+            return follows
+                    ? new Ruling(
+                            new Judgement(ADAPTS, "It follows if the type of " + link.fromColumn() + " changes"),
+                            derived(link))
+                    : ruling(UNKNOWN, use(link) + ", whose type may change");
+        }
         Column column = view.facts(Objects.requireNonNull(hop.from())).column(link.fromColumn());
         return proposal instanceof Proposal.Retype retype
                 ? retype(link, column, retype.type(), follows, role, settings)
@@ -91,7 +106,7 @@ final class Judge {
             return ruling(UNKNOWN, use(link) + ", and may not take " + after);
         }
         if (isNamed(link)) {
-            return ruling(ADAPTS, use(link) + ", which takes " + after + " as well");
+            return new Ruling(new Judgement(ADAPTS, use(link) + ", which takes " + after + " as well"), derived(link));
         }
         if (!role.equals("loader")) {
             return passing("It passes the new type on");
@@ -112,6 +127,10 @@ final class Judge {
         return link.expression() != null || link.indirect() || link.masking();
     }
 
+    private static Change derived(Link link) {
+        return link.indirect() || link.masking() ? Change.NONE : Change.OTHER_TYPE;
+    }
+
     private static String use(Link link) {
         return link.expression() == null
                 ? "It reads " + link.fromColumn()
@@ -119,10 +138,10 @@ final class Judge {
     }
 
     private static Ruling ruling(Verdict verdict, String reason) {
-        return new Ruling(new Judgement(verdict, reason), false);
+        return new Ruling(new Judgement(verdict, reason), Change.NONE);
     }
 
     private static Ruling passing(String reason) {
-        return new Ruling(new Judgement(ADAPTS, reason), true);
+        return new Ruling(new Judgement(ADAPTS, reason), Change.AS_PROPOSED);
     }
 }

@@ -47,7 +47,7 @@ final class Questions {
             throw new BadRequestResponse("The parameter q must have at most " + LONGEST_QUERY + " characters.");
         }
         String kind = query.text("kind") == null ? null : query.choice("kind", "table", "topic", "dataset", "service");
-        return Reply.json(Search.run(view, text, kind, query.number("limit", 1, 10_000, 20)));
+        return Reply.json(Search.run(asOf(view, query), text, kind, query.number("limit", 1, 10_000, 20)));
     }
 
     static Reply details(View present, Query query) {

@@ -25,6 +25,7 @@ paths:
         - {name: q, in: query, schema: {type: string, maxLength: 1000}}
         - {name: kind, in: query, schema: {$ref: "#/components/schemas/Kind"}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 20}}
+        - {$ref: "#/components/parameters/at"}
       responses:
         "200": {description: The best matches, content: {application/json: {schema: {$ref: "#/components/schemas/SearchResults"}}}}
         default: {$ref: "#/components/responses/Problem"}

@@ -1,24 +1,23 @@
 package io.headwater.databases;
 
 import io.headwater.databases.h2.H2Dialect;
+import io.headwater.databases.mysql.MySqlDialect;
 import io.headwater.databases.postgres.PostgresDialect;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a pipeline's connections. It keeps its URL and password to itself. */
 public final class Database {
-    private static final List<Dialect> DIALECTS = List.of(new PostgresDialect(), new H2Dialect());
-
     private final String name;
     private final String url;
     private final Properties login = new Properties();
@@ -28,12 +27,12 @@ public final class Database {
     /** Refuses a URL that it cannot use. Connects to nothing. */
     public Database(String name, String url, @Nullable String user, @Nullable String password) {
         this.name = name;
-        this.dialect = DIALECTS.stream()
+        this.dialect = dialects()
                 .filter(candidate -> url.regionMatches(
                         true, 0, candidate.urlPrefix(), 0, candidate.urlPrefix().length()))
                 .findFirst()
                 .orElseThrow(() -> new HeadwaterException("expected a JDBC URL that begins with "
-                        + DIALECTS.stream().map(Dialect::urlPrefix).collect(Collectors.joining(" or ")) + "."));
+                        + dialects().map(Dialect::urlPrefix).collect(Collectors.joining(" or ")) + "."));
         this.url = dialect.urlPrefix() + url.substring(dialect.urlPrefix().length());
         this.address = dialect.address(this.url);
         if (user != null) {
@@ -46,9 +45,12 @@ public final class Database {
 
     /** The dialect of the engine that a schema names. */
     public static Optional<Dialect> dialectOf(@Nullable String engine) {
-        return DIALECTS.stream()
-                .filter(dialect -> dialect.engine().equals(engine))
-                .findFirst();
+        return dialects().filter(dialect -> dialect.engine().equals(engine)).findFirst();
+    }
+
+    /** New each time, since a dialect may learn from its server. */
+    private static Stream<Dialect> dialects() {
+        return Stream.of(new PostgresDialect(), MySqlDialect.mariadb(), MySqlDialect.mysql(), new H2Dialect());
     }
 
     public String name() {

@@ -60,6 +60,15 @@ public interface Dialect {
     @Nullable
     String nativeType(ColumnType type);
 
+    /**
+     * The table with its native types changed as the engine's keys and limits demand.
+     *
+     * @throws io.headwater.schematypes.HeadwaterException if the engine can have no such table
+     */
+    default TableSchema fit(TableSchema table) {
+        return table;
+    }
+
     /** A value as SQL, for a column of this engine. */
     String literal(Column column, Object value);
 
@@ -121,7 +130,8 @@ public interface Dialect {
         return "ALTER TABLE " + quote(table) + " " + action;
     }
 
-    private String setType(Column column) {
+    /** The action that gives a column its type. */
+    default String setType(Column column) {
         return "ALTER COLUMN " + quote(column.name()) + " SET DATA TYPE " + column.typeText();
     }
 

@@ -58,8 +58,9 @@ public final class Sql {
 
     /** Whether a query gives any row. */
     public static boolean any(Connection connection, String sql, @Nullable Object... parameters) throws SQLException {
-        return !list(connection, sql + " FETCH FIRST 1 ROWS ONLY", row -> true, parameters)
-                .isEmpty();
+        String first =
+                connection.isWrapperFor(org.mariadb.jdbc.Connection.class) ? " LIMIT 1" : " FETCH FIRST 1 ROWS ONLY";
+        return !list(connection, sql + first, row -> true, parameters).isEmpty();
     }
 
     public static PrimaryKey primaryKey(Connection connection, TableName table) throws SQLException {

@@ -19,7 +19,8 @@ public final class UnfitValueException extends HeadwaterException {
                 + ". Pass the topic through a rule service that changes or filters such values.");
     }
 
-    private static String key(TableSchema table, @Nullable Object[] row) {
+    /** The row's key, for a message. */
+    public static String key(TableSchema table, @Nullable Object[] row) {
         return Arrays.stream(table.keyIndexes())
                 .mapToObj(index -> row[index] == null ? "NULL" : Values.text(row[index]))
                 .collect(Collectors.joining(", ", "(", ")"));

@@ -70,7 +70,7 @@ final class TargetDesign {
             throw new HeadwaterException(
                     "Cannot mirror " + source.name() + " as " + name + ": " + String.join("; ", problems) + ".");
         }
-        return new TableSchema(name, dialect.engine(), columns, source.key());
+        return dialect.fit(new TableSchema(name, dialect.engine(), columns, source.key()));
     }
 
     private Column column(Column column, @Nullable String engine, List<String> problems) {
@@ -86,7 +86,7 @@ final class TargetDesign {
             problems.add("no type of " + dialect.engine() + " holds every value of " + column.name() + ", a "
                     + column.type() + ". Convert it in a rule service");
         }
-        return new Column(column.id(), name, column.type(), column.nullable(), type, null, null);
+        return new Column(column.id(), name, column.type(), column.nullable(), type, null, column.comment());
     }
 
     /** A name in its source's usual letter case gets the target's. Any other was chosen with care, and is kept. */

@@ -1,10 +1,15 @@
 package io.headwater.schematypes;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * The type of a column, the same for every database engine. Each type prints its canonical form and names the one Java
@@ -27,6 +32,9 @@ public sealed interface ColumnType {
     ColumnType DATE = new Date();
     ColumnType UUID = new Uuid();
     ColumnType JSON = new Json();
+    ColumnType XML = new Xml();
+    ColumnType INTERVAL = new Interval();
+    ColumnType GEOMETRY = new Geometry();
 
     /** Text of at most {@code length} characters. */
     static ColumnType varchar(int length) {
@@ -297,16 +305,149 @@ public sealed interface ColumnType {
         }
     }
 
-    /** A JSON document, as the text that the source gives. */
-    record Json() implements ColumnType {
+    /** A time of day with its offset from UTC. */
+    record ZonedTime(int digits) implements ColumnType {
+        public ZonedTime {
+            requireDigits(digits);
+        }
+
         @Override
         public Class<?> valueClass() {
-            return String.class;
+            return OffsetTime.class;
         }
 
         @Override
         public String toString() {
+            return "OFFSET_TIME(" + digits + ")";
+        }
+    }
+
+    /** A date and time that keeps its offset from UTC. */
+    record ZonedTimestamp(int digits) implements ColumnType {
+        public ZonedTimestamp {
+            requireDigits(digits);
+        }
+
+        @Override
+        public Class<?> valueClass() {
+            return OffsetDateTime.class;
+        }
+
+        @Override
+        public String toString() {
+            return "OFFSET_TIMESTAMP(" + digits + ")";
+        }
+    }
+
+    /** A length of time in seconds, which may be negative. */
+    record Elapsed(int digits) implements ColumnType {
+        public Elapsed {
+            requireDigits(digits);
+        }
+
+        @Override
+        public Class<?> valueClass() {
+            return Duration.class;
+        }
+
+        @Override
+        public String toString() {
+            return "DURATION(" + digits + ")";
+        }
+    }
+
+    /** A spatial value in extended well-known binary, which is plain WKB unless it names a reference system. */
+    record Geometry() implements ColumnType {
+        @Override
+        public Class<?> valueClass() {
+            return byte[].class;
+        }
+
+        @Override
+        public String toString() {
+            return "GEOMETRY";
+        }
+    }
+
+    /** A type whose values are strings of a form that the type lays down. */
+    sealed interface Spelled extends ColumnType {
+        @Override
+        default Class<?> valueClass() {
+            return String.class;
+        }
+    }
+
+    /** A JSON document, as the text that the source gives. */
+    record Json() implements Spelled {
+        @Override
+        public String toString() {
             return "JSON";
+        }
+    }
+
+    /** An XML document or fragment, as the text that the source gives. */
+    record Xml() implements Spelled {
+        @Override
+        public String toString() {
+            return "XML";
+        }
+    }
+
+    /** Months, days and time, each with a sign of its own, in ISO 8601: {@code P1Y2M-3DT4H5M6.789S}. */
+    record Interval() implements Spelled {
+        @Override
+        public String toString() {
+            return "INTERVAL";
+        }
+    }
+
+    /** Exactly or at most {@code length} bits, as the characters 0 and 1, the most significant first. */
+    record Bits(int length, boolean fixed) implements Spelled {
+        public Bits {
+            requireLength(length, fixed);
+        }
+
+        @Override
+        public String toString() {
+            return (fixed ? "BIT" : "VARBIT") + (length == UNBOUNDED ? "" : "(" + length + ")");
+        }
+    }
+
+    /** One of the labels or, if {@code many}, any of them in this order between commas. */
+    record Choice(List<String> labels, boolean many) implements Spelled {
+        public Choice {
+            labels = List.copyOf(labels);
+        }
+
+        /** The code points of the longest value, and at least one. */
+        public int length() {
+            List<String> longest = many ? List.of(String.join(",", labels)) : labels;
+            return longest.stream()
+                    .mapToInt(text -> text.codePointCount(0, text.length()))
+                    .reduce(1, Math::max);
+        }
+
+        @Override
+        public String toString() {
+            return labels.stream()
+                    .map(label -> "'" + label.replace("'", "''") + "'")
+                    .collect(Collectors.joining(",", many ? "SET(" : "ENUM(", ")"));
+        }
+    }
+
+    /** A JSON array, nested once for each further dimension. Elements other than numbers and booleans are strings. */
+    record Array(ColumnType element) implements Spelled {
+        @Override
+        public String toString() {
+            return element + "[]";
+        }
+    }
+
+    /** Any other type, by the name that its engine gives it. A value is the text that the engine prints and reads. */
+    record Other(String name) implements Spelled {
+        @Override
+        public String toString() {
+            return "OTHER(" + name + ")";
         }
     }
 }

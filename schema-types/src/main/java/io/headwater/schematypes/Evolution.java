@@ -1,7 +1,11 @@
 package io.headwater.schematypes;
 
+import io.headwater.schematypes.ColumnType.Array;
 import io.headwater.schematypes.ColumnType.Binary;
+import io.headwater.schematypes.ColumnType.Bits;
+import io.headwater.schematypes.ColumnType.Choice;
 import io.headwater.schematypes.ColumnType.Decimal;
+import io.headwater.schematypes.ColumnType.Elapsed;
 import io.headwater.schematypes.ColumnType.Float32;
 import io.headwater.schematypes.ColumnType.Float64;
 import io.headwater.schematypes.ColumnType.Int;
@@ -10,6 +14,8 @@ import io.headwater.schematypes.ColumnType.Numeric;
 import io.headwater.schematypes.ColumnType.Text;
 import io.headwater.schematypes.ColumnType.Time;
 import io.headwater.schematypes.ColumnType.Timestamp;
+import io.headwater.schematypes.ColumnType.ZonedTime;
+import io.headwater.schematypes.ColumnType.ZonedTimestamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -37,11 +43,28 @@ public final class Evolution {
             return (b.national() || !a.national()) && holds(a.length(), a.fixed(), b.length(), b.fixed());
         } else if (from instanceof Binary a && to instanceof Binary b) {
             return holds(a.length(), a.fixed(), b.length(), b.fixed());
+        } else if (from instanceof Bits a && to instanceof Bits b) {
+            return holds(a.length(), a.fixed(), b.length(), b.fixed());
+        } else if (from instanceof Choice a && to instanceof Choice b) {
+            // A set spells its members in the order of its labels.
+            return a.many() == b.many()
+                    && b.labels().stream()
+                            .filter(Set.copyOf(a.labels())::contains)
+                            .toList()
+                            .equals(a.labels());
+        } else if (from instanceof Array a && to instanceof Array b) {
+            // Only where each element keeps its spelling.
+            return a.element().getClass() == b.element().getClass()
+                    && !(a.element() instanceof Decimal)
+                    && widens(a.element(), b.element());
         }
         return (from instanceof Float32 && to instanceof Float64)
                 || (from instanceof Time a && to instanceof Time b && b.digits() >= a.digits())
                 || (from instanceof Timestamp c && to instanceof Timestamp d && d.digits() >= c.digits())
-                || (from instanceof Moment e && to instanceof Moment f && f.digits() >= e.digits());
+                || (from instanceof Moment e && to instanceof Moment f && f.digits() >= e.digits())
+                || (from instanceof ZonedTime g && to instanceof ZonedTime h && h.digits() >= g.digits())
+                || (from instanceof ZonedTimestamp i && to instanceof ZonedTimestamp j && j.digits() >= i.digits())
+                || (from instanceof Elapsed k && to instanceof Elapsed l && l.digits() >= k.digits());
     }
 
     /**

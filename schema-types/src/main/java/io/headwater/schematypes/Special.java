@@ -8,6 +8,7 @@ public record Special(String text) {
     public static final Special NAN = new Special("NaN");
     public static final Special INFINITY = new Special("infinity");
     public static final Special NEGATIVE_INFINITY = new Special("-infinity");
+    public static final Special END_OF_DAY = new Special("24:00:00");
 
     /**
      * The log left the value out, and the row had gone from the source when it was asked for, so a later change deletes

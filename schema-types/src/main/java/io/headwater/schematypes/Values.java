@@ -4,10 +4,13 @@ import io.headwater.schematypes.ColumnType.Decimal;
 import io.headwater.schematypes.ColumnType.Float64;
 import io.headwater.schematypes.ColumnType.Numeric;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -29,6 +32,12 @@ public final class Values {
         }
         if (value instanceof LocalTime time) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+        }
+        if (value instanceof OffsetTime time) {
+            return DateTimeFormatter.ISO_OFFSET_TIME.format(time);
+        }
+        if (value instanceof OffsetDateTime timestamp) {
+            return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(timestamp);
         }
         return value.toString();
     }
@@ -56,6 +65,12 @@ public final class Values {
             return LocalDateTime.parse(text);
         } else if (target == Instant.class) {
             return Instant.parse(text);
+        } else if (target == OffsetTime.class) {
+            return OffsetTime.parse(text);
+        } else if (target == OffsetDateTime.class) {
+            return OffsetDateTime.parse(text);
+        } else if (target == Duration.class) {
+            return Duration.parse(text);
         } else if (target == UUID.class) {
             return UUID.fromString(text);
         }

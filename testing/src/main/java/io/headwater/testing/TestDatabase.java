@@ -12,7 +12,8 @@ import java.util.StringJoiner;
 /** One database of a test server, with SQL in and text out. */
 public record TestDatabase(String url, String user) {
     public Connection connect() throws SQLException {
-        return DriverManager.getConnection(url, user, "");
+        // MariaDB's driver serves MySQL too.
+        return DriverManager.getConnection(url.replace("jdbc:mysql:", "jdbc:mariadb:"), user, "");
     }
 
     /** Runs each statement in a transaction of its own. */

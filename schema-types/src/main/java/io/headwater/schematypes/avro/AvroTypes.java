@@ -2,21 +2,29 @@ package io.headwater.schematypes.avro;
 
 import static io.headwater.schematypes.ColumnType.UNBOUNDED;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.ColumnType.Array;
 import io.headwater.schematypes.ColumnType.Binary;
+import io.headwater.schematypes.ColumnType.Bits;
 import io.headwater.schematypes.ColumnType.Bool;
+import io.headwater.schematypes.ColumnType.Choice;
 import io.headwater.schematypes.ColumnType.Date;
 import io.headwater.schematypes.ColumnType.Decimal;
+import io.headwater.schematypes.ColumnType.Elapsed;
 import io.headwater.schematypes.ColumnType.Float32;
 import io.headwater.schematypes.ColumnType.Float64;
+import io.headwater.schematypes.ColumnType.Geometry;
 import io.headwater.schematypes.ColumnType.Int;
-import io.headwater.schematypes.ColumnType.Json;
 import io.headwater.schematypes.ColumnType.Moment;
 import io.headwater.schematypes.ColumnType.Numeric;
+import io.headwater.schematypes.ColumnType.Other;
 import io.headwater.schematypes.ColumnType.Text;
 import io.headwater.schematypes.ColumnType.Time;
 import io.headwater.schematypes.ColumnType.Timestamp;
 import io.headwater.schematypes.ColumnType.Uuid;
+import io.headwater.schematypes.ColumnType.ZonedTime;
+import io.headwater.schematypes.ColumnType.ZonedTimestamp;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.Values;
 import java.io.IOException;
@@ -27,17 +35,22 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.avro.Schema;
 import org.apache.avro.Schema.Type;
 import org.apache.avro.io.Decoder;
 
-/** Column types as Avro logical types, both ways. docs/records.md specifies them. */
+/** Column types as Avro logical types, both ways. docs/types.md specifies them. */
 final class AvroTypes {
     private static final String LOGICAL_TYPE = "logicalType";
     private static final String LENGTH = "length";
     private static final String DIGITS = "digits";
+    private static final String LABELS = "labels";
+    private static final String ELEMENT = "element";
+    private static final String TYPE_NAME = "typeName";
     private static final int MICROS = 6;
 
     private AvroTypes() {}
@@ -71,10 +84,27 @@ final class AvroTypes {
             return timeSchema("timestamp-micros", "TIMESTAMPTZ", moment.digits());
         } else if (type instanceof Uuid) {
             return logical(Type.STRING, "uuid");
-        } else if (type instanceof Json) {
-            return logical(Type.STRING, "JSON");
+        } else if (type instanceof ZonedTime time) {
+            return logical(Type.STRING, "OFFSET_TIME", DIGITS, time.digits());
+        } else if (type instanceof ZonedTimestamp timestamp) {
+            return logical(Type.STRING, "OFFSET_TIMESTAMP", DIGITS, timestamp.digits());
+        } else if (type instanceof Elapsed elapsed) {
+            return logical(Type.STRING, "DURATION", DIGITS, elapsed.digits());
+        } else if (type instanceof Geometry) {
+            return logical(Type.BYTES, "GEOMETRY");
+        } else if (type instanceof Bits bits) {
+            return sized(Type.STRING, bits.fixed() ? "BIT" : "VARBIT", bits.length());
+        } else if (type instanceof Choice choice) {
+            return logical(Type.STRING, choice.many() ? "SET" : "ENUM", LABELS, choice.labels());
+        } else if (type instanceof Array array) {
+            Schema element = schema(array.element());
+            Map<String, Object> json = new LinkedHashMap<>(Map.of("type", element.getName()));
+            json.putAll(element.getObjectProps());
+            return logical(Type.STRING, "ARRAY", ELEMENT, json);
+        } else if (type instanceof Other other) {
+            return logical(Type.STRING, "OTHER", TYPE_NAME, other.name());
         }
-        throw new IllegalArgumentException("No Avro form for " + type);
+        return logical(Type.STRING, type.toString());
     }
 
     /** As Avro's specification asks, a logical type that is unknown here counts as the type that it annotates. */
@@ -184,6 +214,18 @@ final class AvroTypes {
             case "TIMESTAMPTZ" -> new Moment(number(schema, DIGITS, 9));
             case "uuid" -> ColumnType.UUID;
             case "JSON" -> ColumnType.JSON;
+            case "XML" -> ColumnType.XML;
+            case "INTERVAL" -> ColumnType.INTERVAL;
+            case "OFFSET_TIME" -> new ZonedTime(number(schema, DIGITS, 9));
+            case "OFFSET_TIMESTAMP" -> new ZonedTimestamp(number(schema, DIGITS, 9));
+            case "DURATION" -> new Elapsed(number(schema, DIGITS, 9));
+            case "BIT", "VARBIT" -> new Bits(length, logical.equals("BIT"));
+            case "ENUM", "SET" ->
+                schema.getObjectProp(LABELS) instanceof List<?> labels
+                        ? new Choice(labels.stream().map(String::valueOf).toList(), logical.equals("SET"))
+                        : ColumnType.TEXT;
+            case "ARRAY" -> schema.getObjectProp(ELEMENT) instanceof Map<?, ?> json ? array(json) : ColumnType.JSON;
+            case "OTHER" -> new Other(Objects.requireNonNullElse(schema.getProp(TYPE_NAME), ""));
             default -> ColumnType.TEXT;
         };
         Class<?> valueClass = type.valueClass();
@@ -196,9 +238,17 @@ final class AvroTypes {
                 (v, out) -> out.writeString(Values.text(valueClass.cast(v))));
     }
 
+    private static Array array(Map<?, ?> element) {
+        return new Array(of(new Schema.Parser()
+                        .parse(new ObjectMapper().valueToTree(element).toString()))
+                .type());
+    }
+
     private static AvroType bytes(Schema schema, String logical) {
         if (!logical.equals("decimal")) {
-            Binary type = new Binary(number(schema, LENGTH, UNBOUNDED), logical.equals("BINARY"));
+            ColumnType type = logical.equals("GEOMETRY")
+                    ? ColumnType.GEOMETRY
+                    : new Binary(number(schema, LENGTH, UNBOUNDED), logical.equals("BINARY"));
             return new AvroType(type, AvroTypes::readBytes, (v, out) -> out.writeBytes((byte[]) v));
         }
         Decimal type = decimal(schema);
@@ -266,7 +316,7 @@ final class AvroTypes {
         return length == UNBOUNDED ? logical(base, name) : logical(base, name, LENGTH, length);
     }
 
-    private static Schema logical(Type base, String name, String property, int value) {
+    private static Schema logical(Type base, String name, String property, Object value) {
         Schema schema = logical(base, name);
         schema.addProp(property, value);
         return schema;

@@ -1,0 +1,273 @@
+package io.headwater.databases.mysql;
+
+import io.headwater.databases.Address;
+import io.headwater.databases.Dialect;
+import io.headwater.databases.ResultRows;
+import io.headwater.databases.Rows;
+import io.headwater.databases.Sql;
+import io.headwater.databases.TableWriter;
+import io.headwater.databases.UnsupportedTypeException;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.Step;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.Driver;
+
+/**
+ * MySQL and MariaDB, both through MariaDB's driver. People write either URL for either server, so the first connection
+ * settles which it is. The catalog gives a column nothing that outlasts a rename, so a column's id is its name.
+ */
+public final class MySqlDialect implements Dialect {
+    private static final Pattern URL = Pattern.compile(
+            "jdbc:\\w+:(?:\\w+:)?//([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?(?:,[\\w.:,-]+)?(?:/[^/?@;&=]*)?(?:\\?.*)?");
+    private static final int MAX_COMMENT = 1024;
+
+    /** Strict, yet taking the zero dates and zero keys that a source may hold. */
+    private static final String SESSION = "SET time_zone = '+00:00', net_write_timeout = 3600, sql_mode ="
+            + " 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES'";
+
+    private final String urlPrefix;
+    private volatile boolean mariadb;
+
+    private MySqlDialect(boolean mariadb) {
+        this.mariadb = mariadb;
+        this.urlPrefix = mariadb ? "jdbc:mariadb:" : "jdbc:mysql:";
+    }
+
+    public static MySqlDialect mariadb() {
+        return new MySqlDialect(true);
+    }
+
+    public static MySqlDialect mysql() {
+        return new MySqlDialect(false);
+    }
+
+    @Override
+    public String engine() {
+        return mariadb ? "mariadb" : "mysql";
+    }
+
+    @Override
+    public String urlPrefix() {
+        return urlPrefix;
+    }
+
+    @Override
+    public Address address(String url) {
+        Matcher parts = URL.matcher(url);
+        if (!parts.matches()) {
+            throw new HeadwaterException(
+                    "expected " + urlPrefix + "//host:port/database, with user and password beside it.");
+        }
+        return new Address(
+                "mysql", parts.group(1), Integer.parseInt(Objects.requireNonNullElse(parts.group(2), "3306")), "");
+    }
+
+    @Override
+    public Connection connect(String url, Properties properties) throws SQLException {
+        Map.of(
+                        "useCatalogTerm", "Schema",
+                        "allowLocalInfile", "false",
+                        "connectTimeout", "15000",
+                        "tinyInt1isBit", "false",
+                        // Without it, MySQL's default login works only over TLS.
+                        "allowPublicKeyRetrieval", "true",
+                        "transactionIsolation", "READ-COMMITTED")
+                .forEach(properties::putIfAbsent);
+        Connection connection = Objects.requireNonNull(
+                new Driver().connect("jdbc:mariadb:" + url.substring(urlPrefix.length()), properties));
+        mariadb = connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+        // A frozen instance must not keep its locks from the one that takes over.
+        Sql.execute(
+                connection,
+                SESSION + (mariadb ? ", max_statement_time = 0, idle_write_transaction_timeout = 120" : ""));
+        return connection;
+    }
+
+    @Override
+    public String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    /** The engine keeps a name's letter case, and its users mostly write lower case. */
+    @Override
+    public String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** The limit is 64 characters, which {@link #fit} checks. */
+    @Override
+    public int maxNameBytes() {
+        return 3 * 64;
+    }
+
+    @Override
+    public @Nullable ColumnType logicalType(String nativeType) {
+        MySqlType type = MySqlType.parse(nativeType);
+        return type == null || type.name().equals("serial") ? null : type.logical();
+    }
+
+    @Override
+    public String nativeType(ColumnType type) {
+        return new MySqlDesign(mariadb).nativeType(type);
+    }
+
+    @Override
+    public TableSchema fit(TableSchema table) {
+        return new MySqlDesign(mariadb).fit(table);
+    }
+
+    @Override
+    public String literal(Column column, Object value) {
+        StringBuilder sql = new StringBuilder();
+        new MySqlLiteral(column).append(value, sql);
+        return sql.toString();
+    }
+
+    @Override
+    public List<TableName> tables(Connection connection) throws SQLException {
+        return Sql.list(
+                connection,
+                "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES"
+                        + " WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')"
+                        + " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'performance_schema', 'information_schema')",
+                row -> new TableName(row.getString(1), row.getString(2)));
+    }
+
+    @Override
+    public TableSchema describe(Connection connection, TableName table) throws SQLException {
+        List<Column> columns = columns(connection, table);
+        if (columns.isEmpty()) {
+            throw new HeadwaterException("Cannot read " + table + ": there is no such table, or no grant to see it.");
+        }
+        List<String> refused = columns.stream()
+                .filter(column -> logicalType(column.typeText()) == null)
+                .map(column -> column.name() + " (" + column.typeText() + ")")
+                .toList();
+        if (!refused.isEmpty()) {
+            throw new UnsupportedTypeException(table, refused);
+        }
+        return new TableSchema(
+                table, engine(), columns, Sql.primaryKey(connection, table).columns());
+    }
+
+    @Override
+    public Map<String, String> layout(Connection connection, TableName table) throws SQLException {
+        Map<String, String> layout = new LinkedHashMap<>();
+        columns(connection, table).forEach(column -> layout.put(column.name(), column.typeText()));
+        return layout;
+    }
+
+    @Override
+    public boolean transactionalDdl() {
+        return false;
+    }
+
+    /** The ledger and the rows must commit together, whatever the server's default engine is. */
+    @Override
+    public String createTable(TableSchema table) {
+        return Dialect.super.createTable(table) + " ENGINE=InnoDB ROW_FORMAT=DYNAMIC";
+    }
+
+    @Override
+    public String definition(Column column) {
+        StringBuilder sql =
+                new StringBuilder(Dialect.super.definition(column)).append(column.nullable() ? " NULL" : "");
+        String comment = column.comment();
+        if (comment != null) {
+            String shown = comment.length() > MAX_COMMENT ? comment.substring(0, MAX_COMMENT - 1) + "…" : comment;
+            MySqlLiteral.string(
+                    shown.replaceAll("[^\\x{0}-\\x{D7FF}\\x{E000}-\\x{FFFF}]", "?"), sql.append(" COMMENT "));
+        }
+        return sql.toString();
+    }
+
+    @Override
+    public String alterTable(Connection connection, TableName table, Step step) throws SQLException {
+        String alter = "ALTER TABLE " + quote(table) + " ";
+        if (step instanceof Step.Retype retype) {
+            return alter + setType(retype.to());
+        } else if (step instanceof Step.SetNullable nullable) {
+            return alter + setType(nullable.column());
+        } else if (step instanceof Step.DropKey) {
+            return alter + "DROP PRIMARY KEY";
+        }
+        return Dialect.super.alterTable(connection, table, step);
+    }
+
+    @Override
+    public String setType(Column column) {
+        return "MODIFY " + definition(column);
+    }
+
+    /** A query that begins by selecting just these columns keeps its order; any other is read as a derived table. */
+    @Override
+    public Rows query(Connection connection, List<Column> columns, String select) throws SQLException {
+        String plain = "SELECT " + names(columns) + " FROM ";
+        String exact = columns.stream()
+                .map(column -> MySqlValues.expression(column, quote(column.name())))
+                .collect(Collectors.joining(", ", "SELECT ", " FROM "));
+        String sql = select.startsWith(plain)
+                ? exact + select.substring(plain.length())
+                : "WITH headwater_rows (" + names(columns) + ") AS (" + select + ") " + exact + "headwater_rows";
+        return new ResultRows(
+                connection, sql, columns.stream().map(MySqlValues::getter).toList());
+    }
+
+    @Override
+    public TableWriter writer(Connection connection, TableSchema table) throws SQLException {
+        return new MySqlWriter(this, connection, table);
+    }
+
+    private List<Column> columns(Connection connection, TableName table) throws SQLException {
+        // MariaDB's json is longtext with a check.
+        List<String> checks = !mariadb
+                ? List.of()
+                : Sql.list(
+                        connection,
+                        "SELECT CHECK_CLAUSE FROM information_schema.CHECK_CONSTRAINTS"
+                                + " WHERE CONSTRAINT_SCHEMA = ? AND TABLE_NAME = ?",
+                        row -> row.getString(1),
+                        table.schema(),
+                        table.table());
+        return Sql.list(
+                connection,
+                "SELECT COLUMN_NAME, COLUMN_TYPE, COLLATION_NAME, IS_NULLABLE, COLUMN_DEFAULT, COLUMN_COMMENT"
+                        + " FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?"
+                        + " ORDER BY ORDINAL_POSITION",
+                row -> column(row, checks),
+                table.schema(),
+                table.table());
+    }
+
+    private Column column(ResultSet row, List<String> checks) throws SQLException {
+        String name = row.getString(1);
+        String spelled = MySqlType.spell(row.getString(2), row.getString(3));
+        if (spelled.equals("longtext COLLATE utf8mb4_bin") && checks.contains("json_valid(" + quote(name) + ")")) {
+            spelled = "json";
+        }
+        return new Column(
+                name,
+                name,
+                Objects.requireNonNullElse(logicalType(spelled), ColumnType.TEXT),
+                row.getString(4).equals("YES"),
+                spelled,
+                mariadb && "NULL".equals(row.getString(5)) ? null : row.getString(5),
+                row.getString(6).isEmpty() ? null : row.getString(6));
+    }
+}

@@ -1,0 +1,153 @@
+package io.headwater.databases.mysql;
+
+import io.headwater.databases.ResultRows.Getter;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.ColumnType.Bits;
+import io.headwater.schematypes.ColumnType.Text;
+import io.headwater.schematypes.Special;
+import io.headwater.schematypes.Values;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.function.Function;
+
+/**
+ * Values as the server prints them. Drivers mend zero dates and shift zones, and the server prints a float with six
+ * digits, so such columns are selected through an expression.
+ */
+public final class MySqlValues {
+    /** The bit of a geometry's type that says, in extended well-known binary, that a reference system follows. */
+    private static final int HAS_SRID = 0x2000_0000;
+
+    private MySqlValues() {}
+
+    /** The value of a column from the server's text in a UTC session. A date that does not exist is special. */
+    public static Object parse(Column column, String text) {
+        return parser(column).apply(text);
+    }
+
+    /** Extended well-known binary from the server's own form: a reference system, then little-endian WKB. */
+    public static byte[] geometry(byte[] stored) {
+        ByteBuffer in = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);
+        if (stored.length == 0 || in.getInt(0) == 0) {
+            return Arrays.copyOfRange(stored, Math.min(4, stored.length), stored.length);
+        }
+        byte[] extended = stored.clone();
+        ByteBuffer.wrap(extended)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(stored[4])
+                .putInt(in.getInt(5) | HAS_SRID)
+                .putInt(in.getInt(0));
+        return extended;
+    }
+
+    /** The reverse of {@link #geometry}. */
+    static byte[] storedGeometry(byte[] extended) {
+        ByteBuffer in = ByteBuffer.wrap(extended).order(ByteOrder.LITTLE_ENDIAN);
+        if (extended.length < 9 || extended[0] != 1 || (in.getInt(1) & HAS_SRID) == 0) {
+            return ByteBuffer.allocate(4 + extended.length).put(4, extended).array();
+        }
+        byte[] stored = extended.clone();
+        ByteBuffer.wrap(stored)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(in.getInt(5))
+                .put(extended[0])
+                .putInt(in.getInt(1) & ~HAS_SRID);
+        return stored;
+    }
+
+    /** What to select for a column with this quoted name. */
+    static String expression(Column column, String name) {
+        return switch (MySqlDesign.type(column).name()) {
+            case "date", "datetime", "timestamp", "time", "uuid" -> "CAST(" + name + " AS CHAR)";
+            case "float", "double" -> name + " * 1e0";
+            case "bit", "year" -> "CAST(" + name + " AS UNSIGNED)";
+            case "tinyint" -> name + " + 0";
+            default -> name;
+        };
+    }
+
+    static Getter getter(Column column) {
+        if (column.type().valueClass() == byte[].class) {
+            boolean spatial = MySqlDesign.type(column).logical().equals(ColumnType.GEOMETRY);
+            return (row, index) -> {
+                byte[] bytes = row.getBytes(index);
+                return spatial && bytes != null ? geometry(bytes) : bytes;
+            };
+        }
+        Function<String, Object> parser = parser(column);
+        return (row, index) -> {
+            String text = row.getString(index);
+            return text == null ? null : parser.apply(text);
+        };
+    }
+
+    private static Function<String, Object> parser(Column column) {
+        ColumnType type = column.type();
+        String stored = MySqlDesign.type(column).name();
+        if (stored.matches("date|datetime|timestamp")) {
+            return text -> dated(type, text);
+        } else if (stored.equals("time")) {
+            return text -> type instanceof ColumnType.Time ? timeOfDay(duration(text)) : duration(text);
+        } else if (stored.equals("bit") && type instanceof Bits bits) {
+            return text ->
+                    new BigInteger(text).setBit(bits.length()).toString(2).substring(1);
+        } else if (type instanceof Text text && text.fixed()) {
+            return value -> value + " ".repeat(Math.max(0, text.length() - value.codePointCount(0, value.length())));
+        } else if (type.equals(ColumnType.BOOLEAN)) {
+            return text -> !text.equals("0");
+        } else if (type.equals(ColumnType.REAL)) {
+            return text -> (float) Double.parseDouble(text);
+        }
+        return type.valueClass() == String.class ? text -> text : text -> Values.parse(type, text);
+    }
+
+    private static Object dated(ColumnType type, String text) {
+        try {
+            LocalDate date = LocalDate.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10));
+            if (type.equals(ColumnType.DATE)) {
+                return date;
+            }
+            LocalDateTime local =
+                    date.atTime(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19), nanos(text, 19));
+            return type instanceof ColumnType.Moment ? local.toInstant(ZoneOffset.UTC) : local;
+        } catch (DateTimeException e) {
+            return new Special(text);
+        }
+    }
+
+    private static Duration duration(String text) {
+        boolean negative = text.startsWith("-");
+        int colon = text.indexOf(':');
+        long seconds = number(text, negative ? 1 : 0, colon) * 3600L
+                + number(text, colon + 1, colon + 3) * 60L
+                + number(text, colon + 4, colon + 6);
+        Duration length = Duration.ofSeconds(seconds, nanos(text, colon + 6));
+        return negative ? length.negated() : length;
+    }
+
+    private static Object timeOfDay(Duration time) {
+        return time.toDays() == 1 ? Special.END_OF_DAY : LocalTime.ofNanoOfDay(time.toNanos());
+    }
+
+    /** The fraction, if the text goes on with a point at this place. */
+    private static int nanos(String text, int point) {
+        int nanos = 0;
+        for (int i = point + 1; i <= point + 9; i++) {
+            nanos = 10 * nanos + (i < text.length() ? text.charAt(i) - '0' : 0);
+        }
+        return nanos;
+    }
+
+    private static int number(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
+    }
+}

@@ -23,8 +23,8 @@ import java.util.concurrent.Future;
  */
 record Api(String address) {
     static final ObjectMapper JSON = new ObjectMapper();
-    static final int CLIENTS = 4;
 
+    private static final int CLIENTS = 4;
     private static final int PATIENCE_MILLIS = 120_000;
 
     static String encode(String text) {

@@ -15,8 +15,8 @@ interface Catalog extends AutoCloseable {
 
     Api api();
 
-    /** Returns once queries see all of the estate, whose events have been acknowledged. */
-    void awaitVisible(Estate estate);
+    /** Returns once queries see this many jobs, whose events have been acknowledged. */
+    void awaitVisible(int jobs);
 
     /** Does what an operator would do after a large load. */
     default void tidy() {}

@@ -33,16 +33,8 @@ final class Comparison {
     void run(Catalog catalog) throws IOException, InterruptedException, ExecutionException {
         catalogs.add(catalog.name());
         Instant started = Instant.now().minusSeconds(60);
-        List<String> events = events(estate.jobs(), "START", started);
-        System.err.println(catalog.name() + ": ingest");
-        long start = System.nanoTime();
-        catalog.api().postAll(Catalog.INGEST, events);
-        catalog.awaitVisible(estate);
-        double seconds = (System.nanoTime() - start) / 1e9;
-        add(
-                "Ingest, " + Api.CLIENTS + " clients",
-                String.format(Locale.ROOT, "%,.0f events/s", events.size() / seconds),
-                seconds);
+        System.err.println(catalog.name());
+        ingest(catalog, "Ingest into a new server", events(estate.jobs(), "START", started), 0);
         catalog.tidy();
 
         ask(
@@ -69,6 +61,23 @@ final class Comparison {
         catalog.api().postAll(Catalog.INGEST, events(some, "RUNNING", started.plusSeconds(20)));
         long added = (catalog.storedBytes() - before) / some.size();
         add("Stored for an unchanged `RUNNING` event", String.format(Locale.ROOT, "%,d bytes", added), 0);
+
+        List<Job> more =
+                Estate.generate("more-", Math.max(2, estate.width() / 4), 0).jobs();
+        ingest(
+                catalog,
+                "Ingest of a quarter more",
+                events(more, "START", started),
+                estate.jobs().size());
+    }
+
+    private void ingest(Catalog catalog, String measure, List<String> events, int jobsBefore)
+            throws InterruptedException, ExecutionException {
+        long start = System.nanoTime();
+        catalog.api().postAll(Catalog.INGEST, events);
+        catalog.awaitVisible(jobsBefore + events.size());
+        double seconds = (System.nanoTime() - start) / 1e9;
+        add(measure, String.format(Locale.ROOT, "%,.0f events/s", events.size() / seconds), seconds);
     }
 
     /** With two catalogs, the last column says how many times as long the second takes. */

@@ -50,7 +50,7 @@ final class Headwater implements Catalog {
         process.close();
         process = workspace.start(name + "-again", command);
         process.await(() -> api.answers("/health"));
-        awaitVisible(estate);
+        awaitVisible(estate.jobs().size());
         return process.age();
     }
 
@@ -69,9 +69,8 @@ final class Headwater implements Catalog {
     }
 
     @Override
-    public void awaitVisible(Estate estate) {
-        process.await(() -> api.json("/api/v1/overview").at("/counts/services").asInt()
-                >= estate.jobs().size());
+    public void awaitVisible(int jobs) {
+        process.await(() -> api.json("/api/v1/overview").at("/counts/services").asInt() >= jobs);
     }
 
     @Override

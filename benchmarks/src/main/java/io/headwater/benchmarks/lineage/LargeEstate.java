@@ -51,7 +51,7 @@ final class LargeEstate {
         System.err.println("Large estate: ingest");
         double seconds = fill(server.api(), estate);
         long acknowledged = System.nanoTime();
-        server.awaitVisible(estate);
+        server.awaitVisible(estate.jobs().size());
         seconds += (System.nanoTime() - acknowledged) / 1e9;
 
         System.err.println("Large estate: questions");

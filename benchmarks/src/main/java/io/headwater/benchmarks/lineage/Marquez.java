@@ -64,7 +64,7 @@ final class Marquez implements Catalog {
 
     /** Marquez answers an event once it has stored it. */
     @Override
-    public void awaitVisible(Estate estate) {}
+    public void awaitVisible(int jobs) {}
 
     @Override
     public void tidy() {

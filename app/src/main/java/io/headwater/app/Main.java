@@ -9,6 +9,7 @@ import io.headwater.app.run.CheckCommand;
 import io.headwater.app.run.RunCommand;
 import io.headwater.app.run.SnapshotCommand;
 import io.headwater.runtime.Faults;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -25,29 +26,34 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {"0:done", "1:failed, or differences found", "2:bad usage or a bad file"},
-        subcommands = {
+        exitCodeList = {"0:done", "1:failed, or differences found", "2:bad usage or a bad file"})
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             RunCommand.class,
             CheckCommand.class,
             SnapshotCommand.class,
             StatusCommand.class,
             LineageCommand.class,
-            ImpactCommand.class,
-        })
-public final class Main {
+            ImpactCommand.class);
+
     private Main() {}
 
     public static void main(String[] arguments) {
         // Kafka's broker folds the case of its settings by the default locale, and fails to start under a Turkish one.
         Locale.setDefault(Locale.ROOT);
-        System.exit(commandLine().execute(arguments));
+        System.exit(commandLine(arguments).execute(arguments));
     }
 
-    /** The command, ready to be executed. */
-    public static CommandLine commandLine() {
-        return new CommandLine(new Main())
-                .setExpandAtFiles(false)
+    /** The command, ready to execute these arguments. Of its subcommands, only the one that they name is built. */
+    public static CommandLine commandLine(String... arguments) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> arguments.length > 0
+                        && type.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        CommandLine command = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(command::addSubcommand);
+        return command.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler(Main::explain);
     }

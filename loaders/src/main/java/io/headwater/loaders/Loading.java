@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the topics that this instance owns, and hands their records to the lanes as fast as those take them. */
 final class Loading implements AutoCloseable {
     private static final int LANES = 4;
-    private static final long WEIGHT_OF_ALL = 6 * Sequencer.BATCH_WEIGHT;
+    private static final long WEIGHT_OF_ALL = 48 << 20;
 
     private final ServiceContext context;
     private final Target target;

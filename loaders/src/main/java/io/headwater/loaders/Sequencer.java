@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * have reached it. One thread adds, another takes.
  */
 final class Sequencer {
-    static final long BATCH_WEIGHT = 8 << 20;
+    /** Larger batches save few commits, and outlive so many garbage collections that copying them costs more. */
+    static final long BATCH_WEIGHT = 4 << 20;
 
     private final Deque<Task> tasks = new ArrayDeque<>();
     private final List<Deque<Held>> held;

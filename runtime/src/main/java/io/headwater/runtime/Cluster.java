@@ -17,12 +17,20 @@ import org.apache.kafka.clients.admin.Admin;
 public final class Cluster implements AutoCloseable {
     private static final Map<String, Object> DEFAULTS = Map.of(
             // A topic that was just created is known a few milliseconds later; Kafka's 100 ms would slow every start.
-            "retry.backoff.ms", 10,
-            "enable.metrics.push", false,
-            "allow.auto.create.topics", false,
+            "retry.backoff.ms",
+            10,
+            "enable.metrics.push",
+            false,
+            // Registering each client metric with JMX slows a start, and services report their figures to lineage.
+            "metric.reporters",
+            "",
+            "allow.auto.create.topics",
+            false,
             // Leave the sizes of socket buffers to the operating system, which grows them with the traffic.
-            "receive.buffer.bytes", -1,
-            "send.buffer.bytes", -1);
+            "receive.buffer.bytes",
+            -1,
+            "send.buffer.bytes",
+            -1);
 
     private final Map<String, Object> given;
     private final SchemaRegistry registry;

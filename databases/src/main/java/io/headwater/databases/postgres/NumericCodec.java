@@ -14,6 +14,12 @@ import org.postgresql.util.ByteConverter;
 record NumericCodec(int scale) implements Codec {
     private static final int HEAD = 8;
     private static final int SIGN_OFFSET = 4;
+    private static final int BASE = 10_000;
+    private static final int NEGATIVE = 0x4000;
+
+    /** So many digits fit a long, also after up to three zeros have filled the last group. */
+    private static final int LONG_DIGITS = 15;
+
     private static final int NOT_FINITE = 0xC000;
     private static final Map<Special, Integer> SIGNS =
             Map.of(Special.NAN, NOT_FINITE, Special.INFINITY, 0xD000, Special.NEGATIVE_INFINITY, 0xF000);
@@ -39,7 +45,11 @@ record NumericCodec(int scale) implements Codec {
                     && decimal.stripTrailingZeros().scale() > scale) {
                 throw new IllegalArgumentException("the number would be rounded");
             }
-            out.field(ByteConverter.numeric(decimal));
+            if (decimal.precision() <= LONG_DIGITS && decimal.scale() >= 0 && decimal.scale() <= LONG_DIGITS) {
+                writeSmall(decimal, out);
+            } else {
+                out.field(ByteConverter.numeric(decimal));
+            }
             return;
         }
         Integer sign = SIGNS.get(value);
@@ -47,5 +57,25 @@ record NumericCodec(int scale) implements Codec {
             throw new IllegalArgumentException("PostgreSQL has no such number");
         }
         out.field(HEAD).putInt(0).putShort(sign.shortValue()).putShort((short) 0);
+    }
+
+    /** The driver's conversion divides BigIntegers, which takes longer than all other columns of a usual row. */
+    private static void writeSmall(BigDecimal decimal, CopyBuffer out) {
+        int fractionGroups = (decimal.scale() + 3) / 4;
+        long rest = Math.abs(decimal.scaleByPowerOfTen(4 * fractionGroups).longValue());
+        int groups = 0;
+        for (long left = rest; left > 0; left /= BASE) {
+            groups++;
+        }
+        ByteBuffer field = out.field(HEAD + Short.BYTES * groups)
+                .putShort((short) groups)
+                .putShort((short) (groups - fractionGroups - 1))
+                .putShort((short) (decimal.signum() < 0 ? NEGATIVE : 0))
+                .putShort((short) decimal.scale());
+        int first = field.position();
+        for (int i = groups - 1; i >= 0; i--, rest /= BASE) {
+            field.putShort(first + Short.BYTES * i, (short) (rest % BASE));
+        }
+        field.position(first + Short.BYTES * groups);
     }
 }

@@ -7,6 +7,7 @@ import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.Journal;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +32,12 @@ final class Checkpoints {
     /**
      * What a table's topic has been told.
      *
+     * @param schema the source's, with the columns that are excluded
+     * @param options the signature of the table's options
      * @param capture whatever else its capture keeps about the table
      */
-    record Table(String topic, String topicId, int partitions, TableSchema schema, JsonNode capture) {}
+    record Table(
+            String topic, String topicId, int partitions, TableSchema schema, List<String> options, JsonNode capture) {}
 
     /** Reads them. The caller holds the transactional id, so nobody is writing any. */
     Checkpoints(String id, Journal journal) {

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param topic each table's topic, from {@code {connection}}, {@code {schema}} and {@code {table}}
  * @param poll null to read the log
+ * @param snapshotRate the most rows a second that snapshots read; 0 for no limit
+ * @param start the time or position in the log at which a producer that has never run begins
  */
 public record ProducerSettings(
         String name,
@@ -25,7 +27,17 @@ public record ProducerSettings(
         TableSelection tables,
         Template topic,
         TopicSettings topicSettings,
-        @Nullable Poll poll) {
+        @Nullable Poll poll,
+        Snapshots snapshots,
+        long snapshotRate,
+        @Nullable String start) {
+
+    /** Whether a table that is new to its topic gets a snapshot, and whether changes follow. */
+    public enum Snapshots {
+        INITIAL,
+        NEVER,
+        ONLY
+    }
 
     /**
      * How tables are polled.
@@ -34,6 +46,12 @@ public record ProducerSettings(
      * @param lookBack how long after the time in that column a row may still be committed
      */
     public record Poll(String column, Duration interval, Duration lookBack) {}
+
+    /** The same, for a connection whose own schema is known. */
+    ProducerSettings in(@Nullable String defaultSchema) {
+        return new ProducerSettings(
+                name, database, tables.in(defaultSchema), topic, topicSettings, poll, snapshots, snapshotRate, start);
+    }
 
     /** Each table's topic. Refuses a name that Kafka would, and two tables with one topic. */
     public Map<TableName, String> topics(Collection<TableName> names) {

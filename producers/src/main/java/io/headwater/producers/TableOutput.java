@@ -2,10 +2,6 @@ package io.headwater.producers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import io.headwater.databases.Address;
-import io.headwater.metadata.Dataset;
-import io.headwater.metadata.Flow;
-import io.headwater.runtime.Cluster;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.ChangeType;
@@ -13,12 +9,18 @@ import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.Keys;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 
-/** One table's topic. The first thing sent to a new one is the start mark of a snapshot. */
+/**
+ * One table's topic. It takes the source's whole schemas and rows, and applies the table's options to them. The first
+ * thing sent to a new topic is a mark.
+ */
 public final class TableOutput {
     private final Outbox outbox;
     private final ProducerSettings settings;
@@ -26,10 +28,15 @@ public final class TableOutput {
     private final String topic;
     private final String topicId;
     private final int partitions;
-    private @Nullable TableSchema schema;
+    private final boolean skipsSnapshot;
+    private Provenance provenance;
+    private Map<String, String> alsoDeciding = Map.of();
+    private @Nullable TableOptions options;
+    private @Nullable Shape shape;
     private @Nullable Keys keys;
     private JsonNode stored = NullNode.getInstance();
     private @Nullable Record state;
+    private Checkpoints.@Nullable Table voided;
 
     TableOutput(
             Outbox outbox,
@@ -43,14 +50,26 @@ public final class TableOutput {
         this.topic = description.name();
         this.topicId = description.topicId().toString();
         this.partitions = description.partitions().size();
+        this.provenance = Provenance.direct(settings.database());
+        this.skipsSnapshot = checkpoint == null && settings.snapshots() == ProducerSettings.Snapshots.NEVER;
         if (checkpoint != null && checkpoint.topicId().equals(topicId)) {
             if (checkpoint.partitions() != partitions) {
                 throw new HeadwaterException("Cannot write to " + topic + ": it had " + checkpoint.partitions()
                         + " partitions and now has " + partitions + ", so a row's changes would lose their order."
                         + " Delete the topic, and the producer fills it again.");
             }
-            stored = checkpoint.capture();
-            adopt(checkpoint.schema());
+            TableOptions given = optionsOf(checkpoint.schema());
+            // With other options the topic holds the wrong rows, so the table begins again.
+            if (given.signature().equals(checkpoint.options())) {
+                stored = checkpoint.capture();
+                options = given;
+                adopt(new Shape(checkpoint.schema(), given));
+            } else {
+                // Its changes are passed over until then, so going back to the old options must not resume it.
+                voided =
+                        new Checkpoints.Table(topic, topicId, partitions, checkpoint.schema(), List.of("void"), stored);
+                outbox.changed(checkpoint.schema().name());
+            }
         }
     }
 
@@ -65,22 +84,49 @@ public final class TableOutput {
         outbox.changed(schema().name());
     }
 
-    /** The schema of the last mark, which rows must have. */
-    public TableSchema schema() {
-        return Objects.requireNonNull(schema);
+    /** Whether a table with no stored state begins with a schema mark rather than a snapshot. */
+    public boolean skipsSnapshot() {
+        return skipsSnapshot;
     }
 
+    /** The source's schema as of the last mark, which rows must have. */
+    public TableSchema schema() {
+        return shape().source();
+    }
+
+    /** By the source's own key. */
     public Keys keys() {
         return Objects.requireNonNull(keys);
     }
 
+    /** Known once there is a schema. */
+    public TableOptions options() {
+        return Objects.requireNonNull(options);
+    }
+
+    /** Known once there is a schema. */
+    public Shape shape() {
+        return Objects.requireNonNull(shape);
+    }
+
+    /** Tells lineage what the rows are made from, and which columns decide about them besides those of the where. */
+    public void derivedFrom(Provenance newProvenance, Map<String, String> deciding) {
+        provenance = newProvenance;
+        alsoDeciding = deciding;
+        if (shape != null) {
+            declare();
+        }
+    }
+
     /** Sends a mark to every partition. Its schema is the table's from here on. */
     public void mark(ChangeType type, TableSchema newSchema, Moment moment) {
-        if (!newSchema.equals(schema)) {
-            adopt(newSchema);
+        Shape old = shape;
+        if (old == null || !newSchema.equals(old.source())) {
+            options = optionsOf(newSchema);
+            adopt(old == null ? Shape.first(newSchema, options()) : old.next(newSchema));
             outbox.changed(newSchema.name());
         }
-        Change mark = Change.mark(type, schema(), outbox.origin(moment));
+        Change mark = Change.mark(type, shape().output(), outbox.origin(moment));
         for (int partition = 0; partition < partitions; partition++) {
             outbox.send(topic, partition, null, mark);
         }
@@ -88,33 +134,80 @@ public final class TableOutput {
 
     /** Sends a row that was inserted or read. */
     public void row(ChangeType type, @Nullable Object[] row, Moment moment) {
-        send(type, keys().bytes(row), row, null, moment);
+        Shape form = shape();
+        if (form.keeps(row)) {
+            @Nullable Object[] sent = form.project(row);
+            send(type, form.keys().bytes(sent), sent, null, moment);
+        }
     }
 
     /**
-     * Sends an update. If the key's bytes change, that is a delete and then an insert.
+     * Sends an update. If the key's bytes change, that is a delete and then an insert. A row that leaves the where is
+     * deleted.
      *
      * @param old holds at least the old key; null if that is known to be the same
      * @param whole whether it is the whole old row
      */
     public void update(@Nullable Object @Nullable [] old, boolean whole, @Nullable Object[] row, Moment moment) {
-        byte[] key = keys().bytes(row);
-        if (old == null || Arrays.equals(key, keys().bytes(old))) {
-            send(ChangeType.UPDATE, key, row, whole ? old : null, moment);
-        } else {
+        Shape form = shape();
+        if (!form.keeps(row)) {
+            delete(old == null ? row : old, whole && old != null, moment);
+            return;
+        }
+        if (old == null || !whole) {
+            form.requireKeyWithinSourceKey();
+        }
+        @Nullable Object[] sent = form.project(row);
+        byte[] key = form.keys().bytes(sent);
+        if (old == null) {
+            send(ChangeType.UPDATE, key, sent, null, moment);
+        } else if ((whole && form.surelyLeavesOut(old))
+                || !Arrays.equals(key, form.keys().bytes(form.project(old)))) {
             delete(old, whole, moment);
-            send(ChangeType.INSERT, key, row, null, moment);
+            send(ChangeType.INSERT, key, sent, null, moment);
+        } else {
+            @Nullable Object[] before = before(old, whole);
+            // A row whose own key changes may have moved behind a snapshot that is under way.
+            if (!options().skipUnchanged()
+                    || !Arrays.deepEquals(before, sent)
+                    || !Arrays.equals(keys().bytes(old), keys().bytes(row))) {
+                send(ChangeType.UPDATE, key, sent, before, moment);
+            }
         }
     }
 
     /** Sends a delete, given at least the row's key. */
     public void delete(@Nullable Object[] old, boolean whole, Moment moment) {
-        send(ChangeType.DELETE, keys().bytes(old), keys().only(old), whole ? old : null, moment);
+        Shape form = shape();
+        if (!whole) {
+            form.requireKeyWithinSourceKey();
+        } else if (form.surelyLeavesOut(old)) {
+            return;
+        }
+        remove(form.project(old), before(old, whole), moment);
+    }
+
+    /** Sends a delete, given at least the key in a row of the topic. */
+    public void remove(@Nullable Object[] row, @Nullable Object @Nullable [] before, Moment moment) {
+        Keys sent = shape().keys();
+        send(ChangeType.DELETE, sent.bytes(row), sent.only(row), before, moment);
     }
 
     Checkpoints.Table checkpoint() {
+        if (shape == null && voided != null) {
+            return voided;
+        }
         return new Checkpoints.Table(
-                topic, topicId, partitions, schema(), state == null ? stored : Outbox.tagged(state));
+                topic,
+                topicId,
+                partitions,
+                schema(),
+                options().signature(),
+                state == null ? stored : Outbox.tagged(state));
+    }
+
+    private @Nullable Object @Nullable [] before(@Nullable Object[] old, boolean whole) {
+        return whole && shape().keeps(old) ? shape().project(old) : null;
     }
 
     private void send(
@@ -125,23 +218,28 @@ public final class TableOutput {
             Moment moment) {
         outbox.send(
                 topic,
-                partitions == 1 ? Integer.valueOf(0) : null,
+                partitions == 1 || key == null ? Integer.valueOf(0) : null,
                 key,
-                new Change(type, schema(), row, before, outbox.origin(moment), null));
+                new Change(type, shape().output(), row, before, outbox.origin(moment), null));
     }
 
-    private void adopt(TableSchema newSchema) {
-        schema = newSchema;
-        keys = new Keys(newSchema);
-        Address address = settings.database().address();
-        Dataset table = Dataset.table(
-                        address.scheme(),
-                        address.host(),
-                        address.port(),
-                        settings.database().qualified(newSchema.name()))
-                .withColumns(Cluster.columns(newSchema));
+    private TableOptions optionsOf(TableSchema table) {
+        return settings.tables().optionsOf(table.name(), null);
+    }
+
+    private void adopt(Shape newShape) {
+        shape = newShape;
+        keys = new Keys(newShape.source());
+        declare();
+    }
+
+    private void declare() {
+        Map<String, String> deciding = new TreeMap<>(alsoDeciding);
+        RowFilter where = options().where();
+        if (where != null) {
+            shape().deciding().forEach(column -> deciding.put(column, where.text()));
+        }
         context.report()
-                .declare(Flow.copy(
-                        newSchema.name().toString(), table, context.cluster().dataset(topic, newSchema)));
+                .declare(provenance.flow(schema(), context.cluster().dataset(topic, shape().output()), deciding));
     }
 }

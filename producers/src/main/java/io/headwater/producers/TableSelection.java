@@ -4,21 +4,54 @@ import io.headwater.runtime.Glob;
 import io.headwater.runtime.Spelling;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The tables that a user named, each as {@code schema.table} or, in the connection's own schema, as {@code table}.
  * A star stands for any characters.
+ *
+ * @param options of the entries that have any, in the file's order
  */
-public record TableSelection(List<String> entries) {
+public record TableSelection(List<String> entries, Map<String, TableOptions> options) {
+    /** With no options. */
+    public TableSelection(List<String> entries) {
+        this(entries, Map.of());
+    }
+
+    /** The same, with each entry's schema spelled out. */
+    TableSelection in(@Nullable String defaultSchema) {
+        Map<String, TableOptions> qualified = new LinkedHashMap<>();
+        options.forEach(
+                (entry, given) -> qualified.merge(glob(entry, defaultSchema).toString(), given, TableOptions::over));
+        return new TableSelection(entries, qualified);
+    }
+
+    /** A table's options: those of its own entry, over those of the patterns that it fits, in their order. */
+    public TableOptions optionsOf(TableName table, @Nullable String defaultSchema) {
+        List<TableOptions> own = new ArrayList<>();
+        List<TableOptions> patterns = new ArrayList<>();
+        options.forEach((entry, given) -> {
+            Glob glob = glob(entry, defaultSchema);
+            if (glob.isPattern() && glob.matches(table.toString())) {
+                patterns.add(given);
+            } else if (glob.matches(table.toString())) {
+                own.add(glob.toString().equals(table.toString()) ? 0 : own.size(), given);
+            }
+        });
+        return Stream.concat(own.stream().limit(1), patterns.stream()).reduce(TableOptions.NONE, TableOptions::over);
+    }
+
     /** Those of the tables that are named. A pattern never selects one of Headwater's own. */
     public NavigableSet<TableName> select(Collection<TableName> tables, @Nullable String defaultSchema) {
         Map<String, TableName> byName = byName(tables);

@@ -2,17 +2,26 @@ package io.headwater.app.pipeline;
 
 import io.headwater.databases.Database;
 import io.headwater.databases.postgres.PostgresCatalog;
+import io.headwater.producers.Capture;
 import io.headwater.producers.Producer;
 import io.headwater.producers.ProducerSettings;
 import io.headwater.producers.ProducerSettings.Poll;
+import io.headwater.producers.ProducerSettings.Snapshots;
+import io.headwater.producers.TableOptions;
 import io.headwater.producers.TableSelection;
 import io.headwater.producers.polling.PollingCapture;
 import io.headwater.producers.postgres.PostgresCapture;
+import io.headwater.runtime.Glob;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.Template;
 import io.headwater.runtime.TopicSettings;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** An entry of the section {@code producers}. */
 final class ProducerSection {
@@ -30,17 +39,17 @@ final class ProducerSection {
                 "topic-config",
                 "poll",
                 "snapshot",
+                "snapshot-rate",
+                "start",
+                "unchanged-updates",
                 "ordering");
-        section.find("snapshot").ifPresent(snapshot -> snapshot.choice("initial"));
         section.find("ordering").ifPresent(ordering -> ordering.choice("table"));
         Database database = connections.of(section);
         Poll poll = section.find("poll").map(ProducerSection::poll).orElse(null);
         ProducerSettings settings = new ProducerSettings(
                 name,
                 database,
-                new TableSelection(section.require("tables").items().stream()
-                        .map(ProducerSection::table)
-                        .toList()),
+                tables(section),
                 section.find("topic").map(ProducerSection::topic).orElse(new Template("{connection}.{schema}.{table}")),
                 new TopicSettings(
                         section.find("partitions")
@@ -52,20 +61,84 @@ final class ProducerSection {
                         section.find("topic-config")
                                 .map(ProducerSection::topicConfig)
                                 .orElse(Map.of())),
-                poll);
+                poll,
+                snapshots(section),
+                section.find("snapshot-rate")
+                        .map(rate -> rate.integer(1, Integer.MAX_VALUE))
+                        .orElse(0),
+                section.find("start").map(Setting::word).orElse(null));
         if (poll != null) {
+            refuseStart(section, "polling has no log to start in.");
             return new Producer(settings, new PollingCapture(settings, poll));
         }
+        return new Producer(settings, logCapture(settings, setting, section));
+    }
+
+    private static Capture logCapture(ProducerSettings settings, Setting setting, Section section) {
+        Database database = settings.database();
         if (!database.dialect().engine().equals(PostgresCatalog.ENGINE)) {
             throw setting.mistake(
                     "Headwater cannot read the log of " + database.dialect().engine()
                             + ". Add poll: {column: ...}, naming a column that rises with each change.");
         }
-        return new Producer(settings, new PostgresCapture(settings));
+        refuseStart(section, "PostgreSQL keeps its log only from the moment that the producer first runs.");
+        return new PostgresCapture(settings);
     }
 
-    private static String table(Setting setting) {
-        return setting.isMapping() ? setting.section("name").require("name").word() : setting.word();
+    private static void refuseStart(Section section, String reason) {
+        section.find("start").ifPresent(start -> {
+            throw start.mistake(reason + " Remove this; snapshot: never sends only what changes from then on.");
+        });
+    }
+
+    private static Snapshots snapshots(Section section) {
+        Optional<Setting> start = section.find("start");
+        Snapshots snapshots = section.find("snapshot")
+                .map(choice -> choice.choice(Snapshots.class))
+                .orElse(start.isPresent() ? Snapshots.NEVER : Snapshots.INITIAL);
+        if (start.isPresent() && snapshots != Snapshots.NEVER) {
+            throw start.get()
+                    .mistake("a snapshot shows the present, so it has no use for a start. Remove one of them.");
+        }
+        return snapshots;
+    }
+
+    private static TableSelection tables(Section producer) {
+        List<String> entries = new ArrayList<>();
+        Map<String, TableOptions> options = new LinkedHashMap<>();
+        for (Setting item : producer.require("tables").items()) {
+            Section table = item.isMapping()
+                    ? item.section("name", "exclude-columns", "where", "key", "unchanged-updates")
+                    : null;
+            String name = table == null ? item.word() : table.require("name").word();
+            Function<String, Optional<Setting>> own = key -> table == null ? Optional.empty() : table.find(key);
+            List<String> excluded = words(own.apply("exclude-columns"));
+            TableOptions given = new TableOptions(
+                    excluded,
+                    excluded.stream()
+                            .filter(column -> !new Glob(name).isPattern() && !new Glob(column).isPattern())
+                            .toList(),
+                    own.apply("where").map(Where::read).orElse(null),
+                    words(own.apply("key")),
+                    own.apply("unchanged-updates")
+                            .or(() -> producer.find("unchanged-updates"))
+                            .filter(choice -> choice.choice("send", "skip").equals("skip"))
+                            .isPresent(),
+                    null,
+                    null);
+            if (options.put(name, given) != null) {
+                throw item.mistake(name + " is given twice. Keep one.");
+            }
+            entries.add(name);
+        }
+        return new TableSelection(entries, options);
+    }
+
+    private static List<String> words(Optional<Setting> list) {
+        return list.stream()
+                .flatMap(setting -> setting.items().stream())
+                .map(Setting::word)
+                .toList();
     }
 
     private static Template topic(Setting setting) {

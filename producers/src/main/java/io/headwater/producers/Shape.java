@@ -1,0 +1,122 @@
+package io.headwater.producers;
+
+import io.headwater.runtime.Glob;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.Keys;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table's options, fitted to one of its schemas: what its topic gets of the source's rows. */
+public final class Shape {
+    private final TableSchema source;
+    private final TableSchema output;
+    private final TableOptions options;
+    private final int[] kept;
+    private final int[] chosenKey;
+    private final Keys keys;
+    private final RowFilter.@Nullable Test where;
+
+    /** Refuses options that do not fit the schema. */
+    public Shape(TableSchema source, TableOptions options) {
+        this.source = source;
+        this.options = options;
+        List<Glob> excluded = options.excluded().stream().map(Glob::new).toList();
+        List<String> key = options.keyColumns(source).stream().map(Column::id).toList();
+        List<Column> columns = source.columns().stream()
+                .filter(column -> excluded.stream().noneMatch(glob -> glob.matches(column.name())))
+                .map(column -> key.contains(column.id()) ? column.withNullable(false) : column)
+                .toList();
+        if (columns.isEmpty() || !columns.stream().map(Column::id).toList().containsAll(key)) {
+            throw new HeadwaterException("Cannot capture " + source.name() + ": exclude-columns leaves out "
+                    + (columns.isEmpty() ? "every column." : "a column of its key. Keep that, or give another key."));
+        }
+        this.output = new TableSchema(source.name(), source.engine(), columns, key);
+        this.kept = columns.stream()
+                .mapToInt(column -> source.indexOfId(column.id()))
+                .toArray();
+        this.chosenKey = options.key().isEmpty() ? new int[0] : output.keyIndexes();
+        this.keys = new Keys(output);
+        RowFilter filter = options.where();
+        this.where = filter == null ? null : filter.compile(source);
+    }
+
+    /** The same for a table's first schema, where a name that excludes nothing is taken for a mistake. */
+    public static Shape first(TableSchema source, TableOptions options) {
+        options.required().forEach(name -> TableOptions.column(source, name, "exclude-columns"));
+        return new Shape(source, options);
+    }
+
+    /** The same for the next schema. Refuses one in which an excluded column may have come back under another name. */
+    Shape next(TableSchema changed) {
+        Shape next = new Shape(changed, options);
+        for (Column column : source.columns()) {
+            // Some engines show a rename as a drop and an add.
+            boolean gone = changed.withId(column.id()) == null;
+            for (Column shown : output.withId(column.id()) == null ? next.output.columns() : List.<Column>of()) {
+                if (shown.id().equals(column.id()) || (gone && source.withId(shown.id()) == null)) {
+                    throw new HeadwaterException("Cannot capture " + source.name() + ": its excluded column "
+                            + column.name() + " may have become " + shown.name() + ". In exclude-columns, replace "
+                            + column.name() + " by that name, or remove it.");
+                }
+            }
+        }
+        return next;
+    }
+
+    public TableSchema source() {
+        return source;
+    }
+
+    /** The topic's schema. */
+    public TableSchema output() {
+        return output;
+    }
+
+    /** For rows of the topic. */
+    public Keys keys() {
+        return keys;
+    }
+
+    /** Whether a row of the source belongs in the topic. One that has lost a value is about to be deleted. */
+    public boolean keeps(@Nullable Object[] row) {
+        return where == null || Boolean.TRUE.equals(where.holds(row));
+    }
+
+    /** A row of the source as the topic has it. */
+    public @Nullable Object[] project(@Nullable Object[] row) {
+        @Nullable Object[] projected = row;
+        if (kept.length < row.length) {
+            projected = new Object[kept.length];
+            for (int i = 0; i < kept.length; i++) {
+                projected[i] = row[kept[i]];
+            }
+        }
+        for (int index : chosenKey) {
+            if (projected[index] == null) {
+                throw new HeadwaterException(
+                        "Cannot capture " + source.name() + ": the key " + keys.text(projected)
+                                + " holds a NULL. Give as its key columns that are never NULL, or leave such rows out with where.");
+            }
+        }
+        return projected;
+    }
+
+    boolean surelyLeavesOut(@Nullable Object[] row) {
+        return where != null && Boolean.FALSE.equals(where.holds(row));
+    }
+
+    /** The names of the columns that decide which rows are kept. */
+    List<String> deciding() {
+        return where == null ? List.of() : where.columns();
+    }
+
+    /** Refuses to go on from the source's old key alone where that does not give the topic's. */
+    void requireKeyWithinSourceKey() {
+        if (chosenKey.length > 0 && !source.key().containsAll(output.key())) {
+            throw new HeadwaterException("Cannot capture " + source.name() + " by the key " + options.key()
+                    + ": the log does not hold its old values. Have the source log whole rows, then take a snapshot.");
+        }
+    }
+}

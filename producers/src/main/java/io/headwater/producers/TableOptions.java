@@ -1,0 +1,99 @@
+package io.headwater.producers;
+
+import io.headwater.databases.Dialect;
+import io.headwater.databases.Sql;
+import io.headwater.producers.ProducerSettings.Poll;
+import io.headwater.runtime.Glob;
+import io.headwater.runtime.Spelling;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user says about one table.
+ *
+ * @param excluded the names or patterns of columns that never enter Kafka
+ * @param required those of them that must exist, since they were given for this very table
+ * @param key the names of the columns that name a row; empty for the table's own key
+ * @param skipUnchanged whether an update that changes no captured column is left out
+ * @param poll null for the producer's
+ * @param query whose rows stand for the table's
+ */
+public record TableOptions(
+        List<String> excluded,
+        List<String> required,
+        @Nullable RowFilter where,
+        List<String> key,
+        boolean skipUnchanged,
+        @Nullable Poll poll,
+        @Nullable String query) {
+
+    public static final TableOptions NONE = new TableOptions(List.of(), List.of(), null, List.of(), false, null, null);
+
+    /** The column that a user means, in any letter case. The setting's name is for the refusal. */
+    public static Column column(TableSchema table, String typed, String setting) {
+        List<String> names = table.columns().stream().map(Column::name).toList();
+        return new Glob(typed)
+                .select(names).stream()
+                        .findFirst()
+                        .map(name -> table.columns().get(table.indexOfName(name)))
+                        .orElseThrow(() -> new HeadwaterException("Cannot capture " + table.name() + ": " + setting
+                                + " names " + typed + ", and it has no such column."
+                                + Spelling.didYouMean(typed, names)));
+    }
+
+    /** The columns that name a row in the topic. */
+    public List<Column> keyColumns(TableSchema table) {
+        return key.isEmpty()
+                ? table.keyColumns()
+                : key.stream()
+                        .map(name -> column(table, name, "key"))
+                        .distinct()
+                        .toList();
+    }
+
+    /** Refuses a {@code key} that two rows share, since one would overwrite the other. Takes the FROM clause's table. */
+    public void requireUniqueKey(Connection connection, Dialect dialect, TableSchema table, String from)
+            throws SQLException {
+        List<Column> columns = keyColumns(table);
+        // Rows that a where leaves out may share a key.
+        if (key.isEmpty() || where != null || (!table.key().isEmpty() && columns.containsAll(table.keyColumns()))) {
+            return;
+        }
+        String names = dialect.names(columns);
+        String shared = "SELECT count(*) FROM (SELECT " + names + " FROM " + from + " GROUP BY " + names
+                + " HAVING count(*) > 1) d";
+        if (!Sql.text(connection, shared).equals("0")) {
+            throw new HeadwaterException("Cannot capture " + table.name() + ": several rows have the same "
+                    + String.join(", ", key) + ". Give as its key columns that no two rows share.");
+        }
+    }
+
+    /** These options, with a less specific entry's where these say nothing. Both exclude columns. */
+    TableOptions over(TableOptions other) {
+        return new TableOptions(
+                Stream.concat(excluded.stream(), other.excluded.stream()).toList(),
+                Stream.concat(required.stream(), other.required.stream()).toList(),
+                where != null ? where : other.where,
+                key.isEmpty() ? other.key : key,
+                skipUnchanged || other.skipUnchanged,
+                poll != null ? poll : other.poll,
+                query != null ? query : other.query);
+    }
+
+    /** Differs whenever the topic's rows would. */
+    List<String> signature() {
+        return Stream.of(
+                        excluded.stream().sorted().distinct().map(name -> "exclude " + name),
+                        Stream.ofNullable(where).map(filter -> "where " + filter.text()),
+                        key.stream().map(name -> "key " + name),
+                        Stream.ofNullable(query).map(text -> "query " + text))
+                .flatMap(part -> part)
+                .toList();
+    }
+}

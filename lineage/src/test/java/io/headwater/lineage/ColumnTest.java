@@ -181,6 +181,17 @@ class ColumnTest extends InMemory {
     }
 
     @Test
+    void aRenameNeedsItsColumnButNotItsType() {
+        api.post(flow("rules", "h", "f", 1)
+                .reads("in(cust int)")
+                .writes("out(customer int)")
+                .filters("rename other, CUST", "in", "cust"));
+
+        assertThat(verdicts("in", "column=cust&type=text")).startsWith("rules adapts");
+        assertThat(verdicts("in", "column=cust&drop")).startsWith("rules breaks");
+    }
+
+    @Test
     void judgesANewTypeByWhatWidens() {
         pipeline("audit");
 

@@ -172,6 +172,16 @@ class InstancesTest extends InMemory {
     }
 
     @Test
+    void qualityIsThatOfTheRowsSinceTheHeartbeatBefore() throws IOException {
+        beat("app", "h", 0, NOW - 10, Map.of("counters", Map.of("quality.rows", 10, "quality.points", 1000)));
+        beat("app", "h", 0, NOW - 5, Map.of("counters", Map.of("quality.rows", 12, "quality.points", 1100)));
+        beat("app", "h", 0, NOW, Map.of("counters", Map.of("quality.rows", 12, "quality.points", 1100)));
+
+        assertThat(rows(api.get(api.node("app") + "/series").get("points"), "quality"))
+                .containsExactly("100.0", "50.0", "");
+    }
+
+    @Test
     void aServiceThatFailedBeforeDeclaringAnythingIsStillSeen() throws IOException {
         beat("app", "h", 0, 5, Map.of("state", "failed", "heartbeatMillis", 0, "error", "Cannot reach db"));
 

@@ -49,13 +49,13 @@ class SearchTest extends InMemory {
 
     @Test
     void aColumnThatEveryDatasetHasGivesTheFirstByNameOfAnyKind() {
-        for (int i = 3000; i > 1000; i--) {
+        for (int i = 19_000; i > 10_000; i--) {
             estate.add(
                     Intake.ofEvent(TestEvent.dataset("t" + i + "(id)", 1).json).revision());
         }
         api.post(TestEvent.dataset("kafka://k z(id)", 1));
 
-        assertThat(rows(api.get("/search?q=id&limit=2").get("results"), "name")).containsExactly("t1001", "t1002");
+        assertThat(rows(api.get("/search?q=id&limit=2").get("results"), "name")).containsExactly("t10001", "t10002");
         assertThat(rows(api.get("/search?q=id&kind=topic").get("results"), "name"))
                 .containsExactly("z");
     }

@@ -4,13 +4,22 @@ import io.headwater.metadata.InstanceStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rate and lag at one time, as far as they are known. */
+/**
+ * Rate and lag at one time, as far as they are known.
+ *
+ * @param quality in a series: the mean quality of the rows that rules judged since the heartbeat before
+ */
 public record Figures(
         long timeMillis,
         @Nullable Double rate,
         @Nullable Long lagRecords,
-        @Nullable Long lagMillis) {
+        @Nullable Long lagMillis,
+        @Nullable Double quality) {
     public static final Figures NONE = new Figures(0, null, null, null);
+
+    public Figures(long timeMillis, @Nullable Double rate, @Nullable Long lagRecords, @Nullable Long lagMillis) {
+        this(timeMillis, rate, lagRecords, lagMillis, null);
+    }
 
     /** Instances share the work, so their rates and records add up, and the slowest sets the delay. */
     static Figures sum(long timeMillis, List<InstanceStatus> statuses) {

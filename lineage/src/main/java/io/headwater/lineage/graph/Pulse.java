@@ -3,8 +3,10 @@ package io.headwater.lineage.graph;
 import io.headwater.metadata.InstanceStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A service's live figures, which leave no history. */
@@ -12,6 +14,10 @@ final class Pulse {
     private static final int POINTS = 120;
     private static final long STEP_MILLIS = 5_000;
 
+    /** What an instance's rules judged between its last two heartbeats. */
+    private record Judged(long rows, long points) {}
+
+    private final Map<String, Judged> judged = new TreeMap<>();
     final Map<String, InstanceStatus> statuses = new TreeMap<>();
     final Deque<Figures> series = new ArrayDeque<>();
 
@@ -20,12 +26,26 @@ final class Pulse {
     Boolean hasMembers;
 
     void add(InstanceStatus status) {
-        statuses.merge(status.instance().id(), status, (known, newer) -> known.time() > newer.time() ? known : newer);
-        add(Figures.sum(
-                status.time(),
-                statuses.values().stream()
-                        .filter(one -> one.liveAt(status.time()))
-                        .toList()));
+        String id = status.instance().id();
+        InstanceStatus before = statuses.get(id);
+        if (before != null && before.time() > status.time()) {
+            return;
+        }
+        statuses.put(id, status);
+        judged.put(id, new Judged(gain("quality.rows", before, status), gain("quality.points", before, status)));
+        List<InstanceStatus> live = statuses.values().stream()
+                .filter(one -> one.liveAt(status.time()))
+                .toList();
+        judged.keySet().retainAll(live.stream().map(one -> one.instance().id()).collect(Collectors.toSet()));
+        long rows = judged.values().stream().mapToLong(Judged::rows).sum();
+        double points = judged.values().stream().mapToDouble(Judged::points).sum();
+        Figures sum = Figures.sum(status.time(), live);
+        add(new Figures(status.time(), sum.rate(), sum.lagRecords(), sum.lagMillis(), rows > 0 ? points / rows : null));
+    }
+
+    private static long gain(String counter, @Nullable InstanceStatus before, InstanceStatus after) {
+        return after.counters().getOrDefault(counter, 0L)
+                - (before == null ? 0 : before.counters().getOrDefault(counter, 0L));
     }
 
     void add(Figures point) {

@@ -2,12 +2,14 @@ package io.headwater.lineage.graph;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A word in lower case, and the nodes that were ever known by it. */
 public final class Term {
+    private static final int COMMON = 8192;
     private static final int FIRST_NAMES = 1024;
 
     private final String text;
@@ -44,14 +46,14 @@ public final class Term {
         vertices.add(vertex);
         if (first != null) {
             keep(first, vertex);
-        } else if (vertices.size() > FIRST_NAMES) {
+        } else if (vertices.size() > COMMON) {
             TreeMap<String, List<Vertex>> kept = new TreeMap<>();
             vertices.forEach(one -> keep(kept, one));
             first = kept;
         }
     }
 
-    private static void keep(TreeMap<String, List<Vertex>> first, Vertex vertex) {
+    private static void keep(NavigableMap<String, List<Vertex>> first, Vertex vertex) {
         if (first.size() < FIRST_NAMES || vertex.name().compareTo(first.lastKey()) <= 0) {
             first.computeIfAbsent(vertex.name(), unused -> new ArrayList<>(1)).add(vertex);
             if (first.size() > FIRST_NAMES) {

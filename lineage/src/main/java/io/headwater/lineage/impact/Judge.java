@@ -16,6 +16,7 @@ import io.headwater.schematypes.Evolution;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what one service does when a column that it reads is dropped or changes its type. */
@@ -51,6 +52,9 @@ final class Judge {
         Map<String, String> settings =
                 route.flow() == null ? Map.of() : route.flow().properties();
         boolean follows = route.flow() != null && FOLLOWERS.contains(role);
+        if (follows && proposal instanceof Proposal.Retype && onlyRenamesOrDrops(link)) {
+            return ruling(ADAPTS, use(link) + ", whatever its type");
+        }
         if (change == Change.OTHER_TYPE) {
             return follows
                     ? new Ruling(
@@ -125,6 +129,15 @@ final class Judge {
     /** Whether the service's own configuration names the column, rather than passing on whatever comes. */
     private static boolean isNamed(Link link) {
         return link.expression() != null || link.indirect() || link.masking();
+    }
+
+    /** A rule service describes such a step as "rename a, b" or "drop a, b". */
+    private static boolean onlyRenamesOrDrops(Link link) {
+        String[] words = Objects.requireNonNullElse(link.expression(), "").split(" ", 2);
+        return link.indirect()
+                && words.length == 2
+                && (words[0].equals("rename") || words[0].equals("drop"))
+                && Stream.of(words[1].split(", ", -1)).anyMatch(link.fromColumn()::equalsIgnoreCase);
     }
 
     private static Change derived(Link link) {

@@ -86,6 +86,9 @@ public final class Json {
         if (figures.lagMillis() != null) {
             json.put("lagMs", figures.lagMillis());
         }
+        if (figures.quality() != null) {
+            json.put("quality", figures.quality());
+        }
         return json;
     }
 

@@ -457,7 +457,12 @@ components:
           items:
             type: object
             required: [time]
-            properties: {time: {$ref: "#/components/schemas/Time"}, rate: {type: number}, lagRecords: {type: integer}, lagMs: {type: integer}}
+            properties:
+              time: {$ref: "#/components/schemas/Time"}
+              rate: {type: number}
+              lagRecords: {type: integer}
+              lagMs: {type: integer}
+              quality: {type: number, description: The mean quality of the rows that rules judged since the point before}
     Services:
       type: object
       required: [services, truncated]

@@ -39,6 +39,19 @@ function Title({ text }: { text: string }) {
 
 export const CardView = memo(function CardView({ data: { card } }: NodeProps<CardNode>) {
   const act = use(ActionContext);
+
+  function select() {
+    act(card.id, { type: "select" });
+    // The details may open over the card, so the second half of a double click counts wherever it lands.
+    const onNextClick = (event: MouseEvent) => {
+      if (event.detail !== 2) return;
+      event.preventDefault();
+      event.stopPropagation();
+      act(card.id, { type: "enter" });
+    };
+    addEventListener("click", onNextClick, { capture: true, once: true });
+  }
+
   return (
     <div
       className="card"
@@ -50,14 +63,7 @@ export const CardView = memo(function CardView({ data: { card } }: NodeProps<Car
       data-dimmed={card.dimmed || undefined}
       data-dashed={card.dashed || undefined}
     >
-      <button
-        type="button"
-        className="card-head"
-        title={card.title}
-        aria-pressed={card.selected}
-        onClick={() => act(card.id, { type: "select" })}
-        onDoubleClick={() => act(card.id, { type: "enter" })}
-      >
+      <button type="button" className="card-head" title={card.title} aria-pressed={card.selected} onClick={select}>
         <Title text={card.title} />
         <small>
           <Glyph name={card.look.glyph} size={15} />

@@ -1,7 +1,7 @@
 import { useReactFlow } from "@xyflow/react";
 import { Download, Minus, Plus, Scan } from "lucide-react";
 import { type RefObject, useLayoutEffect, useRef } from "react";
-import { following, framing, readableZoom, revealing } from "./camera";
+import { following, framing, partZoom, readableZoom, revealing, zoomToFit } from "./camera";
 import { type Card, headHeight } from "./drawing";
 import { boundsOf, type Layout } from "./layout";
 import { savePicture } from "./picture";
@@ -61,7 +61,8 @@ export function Controls({ placed, name, container, touched }: Props) {
     shown.current = placed;
     if (before?.frame !== placed.frame) {
       const lit = cards.filter((card) => !card.dimmed);
-      show(lit.length > 0 ? lit : cards, readableZoom);
+      const allFit = zoomToFit(boundsOf(boxesOf(cards)), size()) >= partZoom;
+      show(allFit || lit.length === 0 ? cards : lit, readableZoom);
       touched.current = undefined;
     } else if (before.layout !== placed.layout) {
       follow(before.layout);

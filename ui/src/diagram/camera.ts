@@ -20,10 +20,14 @@ function offset(room: number, start: number, length: number, wanted: number): nu
   return Math.min(margin - start, Math.max(room - margin - start - length, room / 2 - wanted));
 }
 
+export function zoomToFit(box: Box, size: Size): number {
+  return Math.min((size.width - 2 * margin) / box.width, (size.height - 2 * margin) / box.height);
+}
+
 /** Shows all of `boxes` if that takes no less zoom than `least`, or else their part around `centre` or the first. */
 export function framing(boxes: Box[], centre: Box | undefined, size: Size, least: number): Viewport {
   const all = boundsOf(boxes);
-  const fit = Math.min((size.width - 2 * margin) / all.width, (size.height - 2 * margin) / all.height);
+  const fit = zoomToFit(all, size);
   const zoom = fit >= least ? Math.min(1.1, Math.max(minZoom, fit)) : partZoom;
   const { x, y, width, height } = centre ?? boxes.reduce((a, b) => ((a.x - b.x || a.y - b.y) <= 0 ? a : b));
   return {

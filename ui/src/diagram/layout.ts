@@ -26,7 +26,7 @@ export function shapeOf({ cards, links }: Drawing): string {
       card.subtitle,
       card.rows.map((row) => [row.id, row.label, row.tag, row.noteChars ?? row.note]),
     ]),
-    links.map((link) => [link.from, link.fromRow, link.to, link.toRow]),
+    links.map((link) => [link.from, link.fromRow, link.to, link.toRow, link.arrows]),
   ]);
 }
 
@@ -77,7 +77,7 @@ export async function layOut(
     if (!entry) throw new Error(`A link ends at ${cardId}, which is not in the drawing.`);
     const { card, node } = entry;
     const row = card.rows.findIndex((each) => each.id === rowId);
-    const y = row < 0 ? headHeight / 2 + (back ? backOffset : 0) : rowMiddle(row) + (back ? backOffset / 3 : 0);
+    const y = row < 0 ? headHeight / 2 + (back ? backOffset : 0) : rowMiddle(row) + (back ? backOffset / 2 : 0);
     const id = `${node.id}-${side}-${y}`;
     if (!node.ports.some((each) => each.id === id)) {
       node.ports.push({ id, x: side === "WEST" ? 0 : node.width, y, layoutOptions: { "elk.port.side": side } });
@@ -88,13 +88,14 @@ export async function layOut(
   const back = backLinks(drawing);
   const edges = drawing.links.map((link, index): ElkExtendedEdge => {
     const reversed = back.has(link);
+    const against = reversed || link.arrows === "back";
     const { from, fromRow, to, toRow } = reversed
       ? { from: link.to, fromRow: link.toRow, to: link.from, toRow: link.fromRow }
       : link;
     return {
       id: `e${index}`,
-      sources: [port(from, fromRow, "EAST", reversed)],
-      targets: [port(to, toRow, "WEST", reversed)],
+      sources: [port(from, fromRow, "EAST", against)],
+      targets: [port(to, toRow, "WEST", against)],
     };
   });
 

@@ -52,7 +52,7 @@ function hostCard(host: Host): Card {
   const rows: Card["rows"] = host.instances.slice(0, mostInstances).map((instance) => {
     const { text = "", tone = "neutral" } = statusOfInstance(instance) ?? {};
     const id = `${instance.service.id} ${instance.id}`;
-    return { id, label: instance.service.name, note: text, noteChars: 11, tone, hint: "Open its lineage" };
+    return { id, label: instance.service.name, note: text, noteChars: 12, tone, hint: "Open its lineage" };
   });
   const others = host.instances.length - rows.length;
   return {

@@ -67,7 +67,7 @@ function Workspace({ origin, name, period, side, scene }: Props & { scene: Scene
   }
 
   function unfollow() {
-    adjust({ column: undefined, of: undefined });
+    adjust({ column: undefined, of: undefined, select: undefined });
   }
 
   function onAction(id: string, action: CardAction) {
@@ -126,8 +126,8 @@ function Workspace({ origin, name, period, side, scene }: Props & { scene: Scene
           onColumn={(column) => follow(selected, column)}
           onClose={() => adjust({ select: "" })}
         />
-      ) : trace ? (
-        <ColumnPath trace={trace} nodes={graph.nodes} onClose={unfollow} />
+      ) : trace && state.one("select") !== "" ? (
+        <ColumnPath trace={trace} nodes={graph.nodes} onClose={() => adjust({ select: "" })} />
       ) : (
         side
       )}

@@ -104,11 +104,12 @@ export function draw(scene: Scene, focus: string | undefined, selected: string |
   const steps = new Map<string, Map<string, Row>>();
   const path: Link[] = [];
   if (trace) light(trace.node, trace.column);
-  for (const edge of trace?.edges ?? []) {
+  // Conditions lead to the head of a card, so they come first and cross no other line.
+  for (const edge of trace?.edges.toSorted((a, b) => Number(decidesRows(b)) - Number(decidesRows(a))) ?? []) {
     light(edge.from, edge.fromColumn);
     if (!decidesRows(edge)) light(edge.to, edge.toColumn);
     const text = expressionOf(edge);
-    const id = JSON.stringify([edge.to, edge.toColumn, text, edge.certainty]);
+    const id = JSON.stringify([edge.from, edge.toColumn, text, edge.certainty]);
     const row = { id, label: text, tag: effectOf(edge), code: true, lit: true };
     steps.set(edge.service, (steps.get(edge.service) ?? new Map<string, Row>()).set(id, row));
     const style = { tone: "info", line: lines[edge.certainty] } as const;

@@ -98,6 +98,14 @@ test("a topic with 5,000 readers shows a few, and a reader's graph leaves out it
   await titles(page).toEqual(["hub", "hub-writer", "leaf-1", "reader-1"]);
 });
 
+test("a double click centres on a card, even one that the details come to cover", async ({ open }) => {
+  const page = await open("/pipeline?name=library");
+  await card(page, "archive.members").dblclick({ delay: 100 });
+  await text(page.getByRole("heading", { level: 1 })).toBe("archive.members");
+  await page.goBack();
+  await text(page.getByRole("heading", { level: 1 })).toBe("library");
+});
+
 test("cycles are drawn with each node once and every edge", async ({ open }) => {
   const page = await open(await pathOf("ping"));
   await titles(page).toEqual(["bounce", "ping", "pong", "return", "serve"]);

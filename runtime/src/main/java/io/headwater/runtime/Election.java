@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * spreads the work: two instances may both believe that they own a topic, so every write must also be fenced.
  */
 public final class Election implements AutoCloseable {
-    private static final Duration TICK = Duration.ofMillis(20);
+    private static final Duration FIRST_TICK = Duration.ofMillis(10);
+    private static final Duration TICK = Duration.ofMillis(100);
 
     private final ServiceContext context;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -83,7 +84,7 @@ public final class Election implements AutoCloseable {
                 Thread.sleep(5);
                 continue;
             }
-            member.poll(TICK);
+            member.poll(owned == null ? FIRST_TICK : TICK);
             Set<String> current = owned;
             if (!confirmed && current != null) {
                 confirmed = true;

@@ -1,6 +1,7 @@
 package io.headwater.producers.postgres;
 
 import io.headwater.databases.Database;
+import io.headwater.databases.postgres.PacedSockets;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,7 +19,8 @@ final class Stream implements AutoCloseable {
 
     /** Begins with the first transaction that commits at or after {@code from}. The name is the slot's and the publication's. */
     Stream(Database database, String name, long from) throws SQLException {
-        connection = database.connect(Map.of("replication", "database", "preferQueryMode", "simple"));
+        connection = database.connect(Map.of(
+                "replication", "database", "preferQueryMode", "simple", "socketFactory", PacedSockets.class.getName()));
         try {
             stream = connection
                     .unwrap(PGConnection.class)

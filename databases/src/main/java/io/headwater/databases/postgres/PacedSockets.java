@@ -1,0 +1,87 @@
+package io.headwater.databases.postgres;
+
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.concurrent.locks.LockSupport;
+import javax.net.SocketFactory;
+
+/**
+ * Sockets for the replication stream. PostgreSQL sends each change in a packet of its own, and a reader that keeps up is
+ * woken for each, which costs both ends more than decoding does. These sockets let a busy stream pile up for a moment
+ * before each read. Public only because the driver creates it by name.
+ */
+public final class PacedSockets extends SocketFactory {
+    private static final int BUFFER = 128 << 10;
+
+    /** A read that gets this much has probably left more behind, so the next one does not wait. */
+    private static final int FULL_READ = 32 << 10;
+
+    private static final long PAUSE_NANOS = 15_000_000;
+
+    /** After so many reads that each found a little at once, the stream counts as busy. */
+    private static final int BUSY_READS = 8;
+
+    /** The driver asks only for a socket that it connects itself. */
+    @Override
+    public Socket createSocket() {
+        return new Socket() {
+            @Override
+            public InputStream getInputStream() throws IOException {
+                return new BufferedInputStream(new Paced(super.getInputStream()), BUFFER);
+            }
+        };
+    }
+
+    @Override
+    public Socket createSocket(String host, int port) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Socket createSocket(String host, int port, InetAddress localHost, int localPort) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port, InetAddress localHost, int localPort) {
+        throw new UnsupportedOperationException();
+    }
+
+    private static final class Paced extends FilterInputStream {
+        private int shortReads;
+        private long lastRead;
+
+        Paced(InputStream socket) {
+            super(socket);
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            if (shortReads >= BUSY_READS) {
+                LockSupport.parkNanos(lastRead + PAUSE_NANOS - System.nanoTime());
+            }
+            int streak = shortReads;
+            // A read that times out ends the streak.
+            shortReads = 0;
+            int count = in.read(bytes, offset, length);
+            lastRead = System.nanoTime();
+            shortReads = count < FULL_READ ? Math.min(streak + 1, BUSY_READS) : BUSY_READS - 1;
+            return count;
+        }
+
+        /** The buffer would otherwise ask the operating system after each read. */
+        @Override
+        public int available() {
+            return 0;
+        }
+    }
+}

@@ -13,6 +13,7 @@ import io.headwater.lineage.walk.Hop;
 import io.headwater.metadata.Certainty;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.Evolution;
+import io.headwater.schematypes.SqlTypes;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;

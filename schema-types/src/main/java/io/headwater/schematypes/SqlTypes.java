@@ -1,20 +1,18 @@
-package io.headwater.lineage.impact;
+package io.headwater.schematypes;
 
-import io.headwater.schematypes.ColumnType;
-import io.headwater.schematypes.HeadwaterException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a type as people and catalogs spell it, whatever the engine, well enough to tell what widens to what. */
-final class SqlTypes {
+public final class SqlTypes {
     private static final Pattern SIZE = Pattern.compile("\\( ?(\\d{1,9})(?: ?, ?(\\d{1,9}))?(?: char| byte)? ?\\)");
 
     private SqlTypes() {}
 
     /** Null for a type that is not known here. */
-    static @Nullable ColumnType parse(String text) {
+    public static @Nullable ColumnType parse(String text) {
         String spelled = text.toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
         Matcher size = SIZE.matcher(spelled);
         boolean sized = size.find();
@@ -29,7 +27,7 @@ final class SqlTypes {
     }
 
     /** Whether an expression that is valid for one type is valid for the other. */
-    static boolean sameFamily(ColumnType one, ColumnType other) {
+    public static boolean sameFamily(ColumnType one, ColumnType other) {
         return family(one).equals(family(other));
     }
 

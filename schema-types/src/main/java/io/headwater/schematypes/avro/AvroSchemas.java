@@ -82,7 +82,7 @@ public final class AvroSchemas {
         for (Field field : schema.getFields()) {
             try {
                 if (MetaField.named(field.name()) == null) {
-                    columns.add(column(field, keyFields.contains(field.name())));
+                    columns.add(column(field, keyFields.contains(field.name()), isForeign(schema)));
                 }
             } catch (HeadwaterException e) {
                 problems.add("field " + field.name() + ": " + e.getMessage());
@@ -110,8 +110,16 @@ public final class AvroSchemas {
         return values.size() == 1 ? values.get(0) : schema;
     }
 
-    private static Column column(Field field, boolean key) {
-        ColumnType type = AvroTypes.of(valueSchema(field.schema())).type();
+    /** Whether someone other than Headwater made this record schema. */
+    static boolean isForeign(Schema schema) {
+        return schema.getObjectProp(FORMAT) == null;
+    }
+
+    private static Column column(Field field, boolean key, boolean foreign) {
+        Schema value = valueSchema(field.schema());
+        ColumnType type = foreign && NestedJson.isNested(value)
+                ? ColumnType.JSON
+                : AvroTypes.of(value).type();
         boolean nullable = !key && field.schema().isNullable() && !Boolean.FALSE.equals(field.getObjectProp(NULLABLE));
         return new Column(
                 id(field),

@@ -9,6 +9,7 @@ import io.headwater.schematypes.Special;
 import io.headwater.schematypes.TableSchema;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ public final class ChangeReader {
 
     private final TableSchema schema;
     private final Map<String, Integer> columnByField = new HashMap<>();
+    private final boolean foreign;
     private final Slot[] slots;
 
     /**
@@ -35,11 +37,14 @@ public final class ChangeReader {
      *
      * @param column its position in the row, if it is not a metadata field
      * @param nullIndex the branch of its union that means null, if it has one
+     * @param readers one for each branch; a field that is no union has one branch
      */
-    private record Slot(int column, @Nullable MetaField meta, boolean union, int nullIndex, AvroType.Reader reader) {}
+    private record Slot(
+            int column, @Nullable MetaField meta, boolean union, int nullIndex, AvroType.Reader[] readers) {}
 
     public ChangeReader(Schema writerSchema) {
         schema = AvroSchemas.fromAvro(writerSchema);
+        foreign = AvroSchemas.isForeign(writerSchema);
         writerSchema.getFields().stream()
                 .filter(field -> MetaField.named(field.name()) == null)
                 .forEach(field -> columnByField.put(field.name(), columnByField.size()));
@@ -80,13 +85,14 @@ public final class ChangeReader {
     private @Nullable Object[] readRecord(Slot[] fields, @Nullable Object[] meta, Decoder in) throws IOException {
         @Nullable Object[] row = new Object[columnByField.size()];
         for (Slot slot : fields) {
-            if (slot.union && in.readIndex() == slot.nullIndex) {
+            int branch = slot.union ? in.readIndex() : 0;
+            if (branch == slot.nullIndex) {
                 continue;
             }
             if (slot.meta == null) {
-                row[slot.column] = slot.reader.read(in);
+                row[slot.column] = slot.readers[branch].read(in);
             } else {
-                meta[slot.meta.ordinal()] = slot.reader.read(in);
+                meta[slot.meta.ordinal()] = slot.readers[branch].read(in);
             }
         }
         if (get(meta, MetaField.SPECIAL) instanceof Map<?, ?> specials) {
@@ -104,14 +110,19 @@ public final class ChangeReader {
         boolean union = field.schema().isUnion();
         int nullIndex = union ? Objects.requireNonNullElse(field.schema().getIndexNamed("null"), -1) : -1;
         MetaField meta = MetaField.named(field.name());
-        return meta == null
-                ? new Slot(
-                        column(field.name()),
-                        null,
-                        union,
-                        nullIndex,
-                        AvroTypes.of(value).reader())
-                : new Slot(-1, meta, union, nullIndex, metaReader(meta, value));
+        if (meta == null && value.getType() == Type.NULL) {
+            return new Slot(-1, null, false, 0, new AvroType.Reader[0]);
+        }
+        List<Schema> branches = union ? field.schema().getTypes() : List.of(value);
+        AvroType.Reader[] readers = new AvroType.Reader[branches.size()];
+        if (meta != null) {
+            Arrays.fill(readers, metaReader(meta, value));
+        } else if (foreign && NestedJson.isNested(value)) {
+            Arrays.setAll(readers, branch -> NestedJson.reader(branches.get(branch)));
+        } else {
+            Arrays.fill(readers, AvroTypes.of(value).reader());
+        }
+        return new Slot(meta == null ? column(field.name()) : -1, meta, union, nullIndex, readers);
     }
 
     private AvroType.Reader metaReader(MetaField meta, Schema value) {

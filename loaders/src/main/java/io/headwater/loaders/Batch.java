@@ -10,30 +10,34 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Changes of one schema, collapsed to the last one of each key. */
+/** Changes of one schema: for a mirror the last one of each key, and otherwise all, in their order. */
 final class Batch implements Task {
     /** What a decoded value weighs in the heap, over its bytes in the record. */
     private static final int BYTES_PER_VALUE = 32;
 
     private final TableSchema schema;
-    private final Keys keys;
+    private final @Nullable Keys keys;
     private final Map<Object, Outcome> outcomes = new LinkedHashMap<>();
     private long[] offsets;
     private long records;
     private long weight;
 
     /** A key's last change, and the type of its first, which says whether the target may have the key. */
-    record Outcome(ChangeType first, Change last) {}
+    record Outcome(ChangeType first, Change last) {
+        static Outcome of(Change change) {
+            return new Outcome(change.type(), change);
+        }
+    }
 
-    Batch(TableSchema schema, long[] offsets) {
+    Batch(TableSchema schema, long[] offsets, boolean collapsed) {
         this.schema = schema;
-        this.keys = new Keys(schema);
+        this.keys = collapsed ? new Keys(schema) : null;
         this.offsets = offsets;
     }
 
     /** Returns the weight that it added. */
     long add(Change change, int bytes) {
-        outcomes.merge(keys.text(change.row()), new Outcome(change.type(), change), Batch::collapse);
+        outcomes.merge(keys == null ? records : keys.text(change.row()), Outcome.of(change), Batch::collapse);
         long added = bytes + (long) BYTES_PER_VALUE * change.row().length;
         records++;
         weight += added;

@@ -35,41 +35,37 @@ final class Ledger {
 
     Ledger(Dialect dialect, String schema) {
         this.dialect = dialect;
-        this.table = TableSchema.of(
-                        "",
+        this.table = ownTable(
+                        dialect,
+                        new TableName(schema, "_headwater_loads"),
                         1,
                         Column.of("target_table", ColumnType.varchar(600)),
                         Column.of("topic", ColumnType.varchar(249)),
                         Column.of("fence", ColumnType.varchar(36)),
                         Column.of("offsets", ColumnType.TEXT),
                         Column.of("state", ColumnType.TEXT))
-                .withName(new TableName(schema, dialect.fold("_headwater_loads")))
-                .map(column -> column.withName(dialect.fold(column.name()))
-                        .withType(column.type(), dialect.nativeType(column.type()))
-                        .withNullable(false));
+                .map(column -> column.withNullable(false));
         this.name = dialect.quote(table.name());
+    }
+
+    /** A table of Headwater's own in the target, with names that need no quotes. */
+    static TableSchema ownTable(Dialect dialect, TableName name, int keyColumns, Column... columns) {
+        return dialect.fit(TableSchema.of("", keyColumns, columns)
+                .withName(new TableName(name.schema(), dialect.fold(name.table())))
+                .map(column -> column.withName(dialect.fold(column.name()))
+                        .withType(column.type(), dialect.nativeType(column.type()))));
+    }
+
+    TableSchema table() {
+        return table;
     }
 
     boolean exists(Connection connection) throws SQLException {
         return !dialect.layout(connection, table.name()).isEmpty();
     }
 
-    String createStatement() {
-        return dialect.createTable(table);
-    }
-
-    /** Takes a connection that commits each statement. */
-    void ensure(Connection connection) throws SQLException {
-        try {
-            if (!exists(connection)) {
-                Sql.execute(connection, createStatement());
-            }
-        } catch (SQLException e) {
-            // Another loader may have been quicker.
-            if (!exists(connection)) {
-                throw e;
-            }
-        }
+    List<String> topics(Connection connection) throws SQLException {
+        return Sql.list(connection, "SELECT DISTINCT topic FROM " + name, row -> row.getString(1));
     }
 
     List<Entry> ofTopic(Connection connection, String topic) throws SQLException {
@@ -81,20 +77,34 @@ final class Ledger {
                 .findFirst();
     }
 
-    /** Begins the row of a table, in place of any that a dropped table of its name left behind. */
+    /** Begins the row of a table. */
     Entry add(Connection connection, String topic, long[] offsets, LoadState state) throws SQLException {
-        String target = dialect.quote(state.table().name());
         Entry entry = new Entry(topic, UUID.randomUUID().toString(), offsets, state);
-        Sql.update(connection, "DELETE FROM " + name + " WHERE target_table = ?", target);
         Sql.update(
                 connection,
                 "INSERT INTO " + name + " (target_table, topic, fence, offsets, state) VALUES (?, ?, ?, ?, ?)",
-                target,
+                dialect.quote(state.table().name()),
                 topic,
                 entry.fence,
                 text(offsets),
                 Stored.write(state));
         return entry;
+    }
+
+    /** Removes the row, if nobody else has replaced it since it was read. */
+    void remove(Connection connection, Entry entry) throws SQLException {
+        TableName target = entry.state.table().name();
+        String sql = "DELETE FROM " + name + " WHERE target_table = ? AND fence = ?";
+        if (Sql.update(connection, sql, dialect.quote(target), entry.fence) != 1) {
+            throw new Overtaken(target);
+        }
+    }
+
+    /** Overtakes whoever writes to a table, and returns its row. */
+    Entry seize(Connection connection, TableName target) throws SQLException {
+        String sql = "UPDATE " + name + " SET fence = ? WHERE target_table = ?";
+        Sql.update(connection, sql, UUID.randomUUID().toString(), dialect.quote(target));
+        return ofTable(connection, target).orElseThrow(() -> new PassingFault(target + " has been dropped."));
     }
 
     /** Replaces the row, if nobody else has since {@code old} was read. */
@@ -104,8 +114,7 @@ final class Ledger {
         String target = dialect.quote(state.table().name());
         String sql = "UPDATE " + name + " SET fence = ?, offsets = ? WHERE target_table = ? AND fence = ?";
         if (Sql.update(connection, sql, entry.fence, text(offsets), target, old.fence) != 1) {
-            throw new PassingFault(
-                    "Another instance has written to " + state.table().name() + ".");
+            throw new Overtaken(state.table().name());
         }
         if (state != old.state) {
             Sql.update(

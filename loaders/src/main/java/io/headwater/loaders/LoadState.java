@@ -1,7 +1,9 @@
 package io.headwater.loaders;
 
+import io.headwater.loaders.LoaderSettings.Mode;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,39 +12,56 @@ import org.jspecify.annotations.Nullable;
  * @param topicId tells the topic from a later one of the same name
  * @param source the table that the records came from, which with its engine decides the target's name
  * @param table the target as it is, or as it was before the migration
+ * @param snapshot one that has started and not ended
  * @param migration one that has begun, on an engine whose DDL commits by itself
- * @param blocked why only a new snapshot can take the table further
+ * @param retains whether a truncate was ignored, so that the table holds rows which no snapshot would bring back
+ * @param quarantined whether any of its rows may be in the quarantine
  */
 record LoadState(
         String topicId,
         TableName source,
         @Nullable String engine,
+        Mode mode,
         TableSchema table,
-        Snapshot snapshot,
+        @Nullable Snapshot snapshot,
         @Nullable Progress migration,
-        @Nullable String blocked) {
+        boolean retains,
+        boolean quarantined) {
 
-    /** Whether a snapshot has started and not ended. */
-    enum Snapshot {
-        NONE,
-        /** The table was empty at its start, so there will be nothing to remove. */
-        FIRST,
-        /** The keys that are written are noted, so that the others can be removed at its end. */
-        REPEATED
-    }
+    /**
+     * A snapshot on its way in.
+     *
+     * @param first whether the table was empty at its start
+     * @param seen the table in which keys are noted, if that is needed
+     * @param key the ids of the columns that are noted
+     */
+    record Snapshot(boolean first, @Nullable String seen, List<String> key) {}
 
     /** The first {@code done} steps towards {@code goal} have run. The next one may have. */
     record Progress(TableSchema goal, int done) {}
 
+    static LoadState begun(String topicId, TableSchema source, Mode mode, TableSchema table) {
+        return new LoadState(topicId, source.name(), source.engine(), mode, table, null, null, false, false);
+    }
+
+    /** Whether a snapshot brings back all that the table should hold. */
+    boolean isRefillable() {
+        return mode == Mode.MIRROR && !retains;
+    }
+
     LoadState withTable(TableSchema newTable, @Nullable Progress newMigration) {
-        return new LoadState(topicId, source, engine, newTable, snapshot, newMigration, blocked);
+        return new LoadState(topicId, source, engine, mode, newTable, snapshot, newMigration, retains, quarantined);
     }
 
-    LoadState withSnapshot(Snapshot newSnapshot) {
-        return new LoadState(topicId, source, engine, table, newSnapshot, migration, blocked);
+    LoadState withSnapshot(String newTopicId, @Nullable Snapshot newSnapshot) {
+        return new LoadState(newTopicId, source, engine, mode, table, newSnapshot, migration, retains, quarantined);
     }
 
-    LoadState withBlock(String newTopicId, @Nullable String reason) {
-        return new LoadState(newTopicId, source, engine, table, snapshot, migration, reason);
+    LoadState retaining() {
+        return new LoadState(topicId, source, engine, mode, table, snapshot, migration, true, quarantined);
+    }
+
+    LoadState withQuarantined(boolean any) {
+        return new LoadState(topicId, source, engine, mode, table, snapshot, migration, retains, any);
     }
 }

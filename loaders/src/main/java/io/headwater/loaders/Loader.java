@@ -1,5 +1,6 @@
 package io.headwater.loaders;
 
+import io.headwater.databases.Database;
 import io.headwater.metadata.ServiceState;
 import io.headwater.runtime.Checkup;
 import io.headwater.runtime.Election;
@@ -9,6 +10,7 @@ import io.headwater.runtime.Service;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Spelling;
 import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.Topics;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,14 +18,18 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Mirrors topics into tables that it creates and alters itself, exactly once. */
+/** Loads topics into tables that it creates and alters itself, exactly once. */
 public final class Loader implements Service {
     private final LoaderSettings settings;
 
@@ -51,7 +57,7 @@ public final class Loader implements Service {
         try (Election election = new Election(context);
                 Connection connection = settings.database().connect()) {
             Target target = Target.of(settings, connection);
-            target.ledger().ensure(connection);
+            target.ensureSetUp(connection);
             try (Loading loading = new Loading(context, target)) {
                 context.started(ServiceState.RUNNING);
                 new Attempt(context, election, connection, target, loading).run();
@@ -65,6 +71,39 @@ public final class Loader implements Service {
             checkup.passed("Connected to " + settings.database() + ".");
             new LoaderCheck(Target.of(settings, connection), connection, checkup).run();
         }
+    }
+
+    public Database database() {
+        return settings.database();
+    }
+
+    /**
+     * The target table of each of these topics that this loader mirrors: as it is, or else as it would be created. Its
+     * columns have the ids of the topic's.
+     */
+    public Map<String, TableSchema> mirrors(Connection connection, Map<String, TableSchema> topics)
+            throws SQLException {
+        Map<String, TableSchema> tables = new TreeMap<>();
+        if (settings.mode() == LoaderSettings.Mode.MIRROR) {
+            Target target = Target.of(settings, connection);
+            boolean begun = target.ledger().exists(connection);
+            for (String topic : settings.select(topics.keySet())) {
+                TableSchema source = Records.keyed(Objects.requireNonNull(topics.get(topic)), settings.keyOf(topic));
+                TargetDesign design = target.design();
+                tables.put(
+                        topic,
+                        (begun ? target.entry(connection, topic) : Optional.<Ledger.Entry>empty())
+                                .map(entry -> entry.state().table())
+                                .orElseGet(() ->
+                                        design.table(design.name(topic, source.name(), source.engine()), source)));
+            }
+        }
+        return tables;
+    }
+
+    /** A service that writes the quarantined rows again: those of the tables that fit a pattern, or of all. */
+    public Replay replay(@Nullable String table, Consumer<Replay.Result> results) {
+        return new Replay(settings, table == null ? null : new Glob(table), results);
     }
 
     /** Keeps the loads in step with the topics that exist and the election, and watches for the goal. */
@@ -105,7 +144,8 @@ public final class Loader implements Service {
                     }
                 }
                 Set<String> elected = election.owned();
-                if (elected != null && !elected.equals(owned)) {
+                if (elected != null
+                        && (!elected.equals(owned) || loading.troubles().isAnyDue())) {
                     owned = elected;
                     own();
                 }
@@ -135,7 +175,11 @@ public final class Loader implements Service {
             Map<String, TopicDescription> own = new HashMap<>(topics);
             own.keySet().retainAll(elected);
             loading.own(own, connection);
-            context.report().state(own.isEmpty() ? ServiceState.STANDBY : ServiceState.RUNNING);
+            loading.troubles()
+                    .summary()
+                    .ifPresentOrElse(
+                            context.report()::failed,
+                            () -> context.report().state(own.isEmpty() ? ServiceState.STANDBY : ServiceState.RUNNING));
             if (!own.isEmpty()) {
                 context.report().complete(topics.keySet());
             }
@@ -162,11 +206,19 @@ public final class Loader implements Service {
             if (owned == null || !soon.due()) {
                 return;
             }
+            Set<String> failed = loading.troubles().failedTopics();
             for (TopicPartition partition : List.copyOf(goal.keySet())) {
+                if (failed.contains(partition.topic())) {
+                    continue;
+                }
                 if (committed(partition) < goal.getOrDefault(partition, 0L)) {
                     return;
                 }
                 goal.remove(partition);
+            }
+            Optional<String> failures = loading.troubles().summary();
+            if (failures.isPresent()) {
+                throw new HeadwaterException(failures.get());
             }
             context.caughtUp();
         }

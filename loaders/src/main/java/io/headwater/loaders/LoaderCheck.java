@@ -3,6 +3,7 @@ package io.headwater.loaders;
 import io.headwater.runtime.Checkup;
 import io.headwater.runtime.Glob;
 import io.headwater.runtime.Spelling;
+import io.headwater.schematypes.Column;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.Step;
 import io.headwater.schematypes.TableName;
@@ -10,6 +11,7 @@ import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,6 +25,7 @@ final class LoaderCheck {
     private final Connection connection;
     private final Checkup checkup;
     private final Map<TableName, String> topicOfTable = new HashMap<>();
+    private final Set<ChosenType> usedTypes = new HashSet<>();
     private final Set<String> schemasToCreateIn = new TreeSet<>();
 
     LoaderCheck(Target target, Connection connection, Checkup checkup) {
@@ -33,8 +36,8 @@ final class LoaderCheck {
 
     void run() throws SQLException {
         boolean hasLedger = target.ledger().exists(connection);
-        if (!hasLedger) {
-            checkup.wouldRun(target.ledger().createStatement());
+        for (String sql : target.setUp(connection)) {
+            checkup.wouldRun(sql);
             schemasToCreateIn.add(connection.getSchema());
         }
         Set<String> known = checkup.topics().keySet();
@@ -51,6 +54,12 @@ final class LoaderCheck {
                 checkup.problem(String.valueOf(e.getMessage()));
             }
         }
+        for (ChosenType chosen : target.settings().types()) {
+            if (!usedTypes.contains(chosen)) {
+                checkup.problem("The setting types names " + chosen.columns()
+                        + ", and no table of this loader has such a column.");
+            }
+        }
         for (String schema : schemasToCreateIn) {
             target.dialect()
                     .missingGrantToCreateIn(connection, schema)
@@ -59,19 +68,37 @@ final class LoaderCheck {
         }
     }
 
-    private void check(String topic, TableSchema source, boolean hasLedger) throws SQLException {
+    private void check(String topic, TableSchema value, boolean hasLedger) throws SQLException {
+        TableSchema source = Records.keyed(value, target.settings().keyOf(topic));
         TableName name = target.design().name(topic, source.name(), source.engine());
         String other = topicOfTable.put(name, topic);
         if (other != null) {
             throw new HeadwaterException("Cannot load both " + other + " and " + topic + " into " + name
                     + ". Put {schema} or {topic} into the loader's setting table.");
         }
+        for (Column column : source.columns()) {
+            Optional.ofNullable(target.settings().chosenType(source.name(), name, column.name()))
+                    .ifPresent(usedTypes::add);
+        }
+        if (source.key().isEmpty()
+                && source.engine() == null
+                && target.settings().mode() == LoaderSettings.Mode.MIRROR) {
+            checkup.passed(name + " takes its key from the Kafka keys of " + topic
+                    + ", so its DDL is known only from a record.");
+            return;
+        }
         TableSchema wanted = target.design().table(name, source);
         Optional<Ledger.Entry> entry = hasLedger ? target.entry(connection, topic) : Optional.empty();
+        boolean refillable = source.engine() != null && target.settings().mode() == LoaderSettings.Mode.MIRROR;
         TableSchema current;
         if (entry.isPresent()) {
-            current = entry.get().state().table();
-            target.verify(connection, current);
+            target.requireSameMode(entry.get());
+            LoadState state = entry.get().state();
+            refillable &= state.isRefillable();
+            current = state.table();
+            if (state.migration() == null) {
+                target.verify(connection, current);
+            }
         } else {
             Target.Beginning beginning = target.begin(connection, topic, wanted);
             beginning.statements().forEach(checkup::wouldRun);
@@ -81,8 +108,19 @@ final class LoaderCheck {
                 return;
             }
         }
-        List<Step> steps = Migrations.steps(current, wanted);
+        Layouts layouts = new Layouts(target.settings());
+        if (source.engine() != null && !refillable) {
+            current = Layouts.disown(current, wanted);
+        }
+        List<Step> steps = Migrations.steps(
+                current,
+                source.engine() == null
+                        ? layouts.forRows(current, wanted)
+                        : layouts.atMark(current, wanted, refillable));
         for (Step step : steps) {
+            if (step instanceof Step.DropKey) {
+                checkup.wouldRun("TRUNCATE TABLE " + target.dialect().quote(name));
+            }
             checkup.wouldRun(target.dialect()
                     .alterTable(
                             connection,

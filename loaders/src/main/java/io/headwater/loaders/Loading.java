@@ -1,8 +1,8 @@
 package io.headwater.loaders;
 
 import io.headwater.runtime.Cluster;
-import io.headwater.runtime.PassingFault;
 import io.headwater.runtime.ServiceContext;
+import io.headwater.schematypes.HeadwaterException;
 import io.headwater.wire.ChangeDeserializer;
 import io.headwater.wire.Topics;
 import java.sql.Connection;
@@ -15,9 +15,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -40,12 +41,14 @@ final class Loading implements AutoCloseable {
     private final Set<TopicPartition> paused = new HashSet<>();
     private final Set<TopicLoad> waiting = new HashSet<>();
     private final List<Lane> lanes = new ArrayList<>();
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final Queue<TopicLoad.Failure> failures = new ConcurrentLinkedQueue<>();
+    private final Troubles troubles;
     private int opened;
 
     Loading(ServiceContext context, Target target) {
         this.context = context;
         this.target = target;
+        this.troubles = new Troubles(context.log());
         Cluster cluster = context.cluster();
         this.changes = new ChangeDeserializer(cluster.registry());
         // Kafka bounds a fetch by its compressed bytes, so only a small count bounds the memory of large rows.
@@ -55,18 +58,30 @@ final class Loading implements AutoCloseable {
         this.consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
-    /** Begins and ends loads, so that there is one for each of these topics. */
+    Troubles troubles() {
+        return troubles;
+    }
+
+    /** Begins and ends loads, so that there is one for each of these topics that is not waiting after a failure. */
     void own(Map<String, TopicDescription> topics, Connection connection) throws SQLException {
-        for (Map.Entry<String, TopicLoad> load : loads.entrySet()) {
-            TopicDescription now = topics.get(load.getKey());
-            if (now == null
-                    || !now.topicId().toString().equals(load.getValue().topicId())
-                    || now.partitions().size() != load.getValue().partitions().size()) {
-                throw new PassingFault("The topic " + load.getKey() + " has changed, or gone to another instance.");
+        troubles.retain(topics.keySet());
+        List<TopicLoad> outdated = loads.values().stream()
+                .filter(load -> {
+                    TopicDescription now = topics.get(load.topic());
+                    return now == null
+                            || !now.topicId().toString().equals(load.topicId())
+                            || now.partitions().size() != load.partitions().size();
+                })
+                .toList();
+        end(outdated);
+        for (String topic : troubles.failedTopics()) {
+            TopicLoad load = loads.get(topic);
+            if (load != null && load.hasProgressed()) {
+                troubles.mended(topic);
             }
         }
         List<TopicDescription> added = topics.values().stream()
-                .filter(topic -> !loads.containsKey(topic.name()))
+                .filter(topic -> !loads.containsKey(topic.name()) && troubles.takeTurn(topic.name()))
                 .toList();
         if (added.isEmpty()) {
             return;
@@ -83,19 +98,29 @@ final class Loading implements AutoCloseable {
         // After the ledger, so that what another instance has stored meanwhile does not seem to lie past the end.
         Map<TopicPartition, Long> ends = Topics.ends(context.cluster().admin(), partitions);
         for (int i = 0; i < added.size(); i++) {
-            open(added.get(i), entries.get(i), beginnings, ends);
+            try {
+                open(added.get(i), entries.get(i), beginnings, ends);
+            } catch (HeadwaterException e) {
+                troubles.ended(added.get(i).name(), e);
+            }
         }
-        consumer.assign(loads.values().stream()
-                .flatMap(load -> load.partitions().stream())
-                .toList());
-        partitions.forEach(partition -> consumer.seek(partition, load(partition).committed(partition.partition())));
+        assign();
+        partitions.stream()
+                .filter(partition -> loads.containsKey(partition.topic()))
+                .forEach(partition -> consumer.seek(partition, load(partition).committed(partition.partition())));
     }
 
-    /** Reads for a moment. Throws what has failed in a lane. */
+    /** Reads for a moment. Throws what has failed in a lane, if that concerns more than one table. */
     void step() throws InterruptedException {
-        Throwable failed = failure.get();
-        if (failed != null) {
-            throw new CompletionException(failed);
+        for (TopicLoad.Failure failure = failures.poll(); failure != null; failure = failures.poll()) {
+            Throwable cause = failure.cause();
+            if (!(cause instanceof HeadwaterException || cause instanceof Overtaken)) {
+                throw new CompletionException(cause);
+            }
+            if (failure.load().equals(loads.get(failure.load().topic()))) {
+                end(List.of(failure.load()));
+                troubles.ended(failure.load().topic(), cause);
+            }
         }
         if (loads.isEmpty()) {
             context.pause(Duration.ofMillis(5));
@@ -106,11 +131,13 @@ final class Loading implements AutoCloseable {
         try {
             records = consumer.poll(Duration.ofMillis(paused.isEmpty() ? 25 : 2));
         } catch (OffsetOutOfRangeException e) {
-            throw new PassingFault("Records of " + e.partitions() + " are gone.");
+            // Beginning again finds the gap, and what can close it.
+            end(e.partitions().stream().map(this::load).distinct().toList());
+            return;
         }
         records.nextOffsets().forEach((partition, next) -> {
             TopicLoad load = load(partition);
-            load.accept(partition.partition(), records.records(partition), next.offset(), changes);
+            load.accept(partition.partition(), records.records(partition), next.offset());
             waiting.add(load);
         });
     }
@@ -156,14 +183,49 @@ final class Loading implements AutoCloseable {
         String id = topic.topicId().toString();
         List<TopicPartition> partitions = Topics.partitions(topic);
         long[] end = offsets(partitions, ends);
-        Start start = Start.of(topic.name(), id, entry, offsets(partitions, beginnings), end);
+        Start start = Start.of(topic.name(), id, entry, offsets(partitions, beginnings), end)
+                .pastMisfit(troubles.takeMisfit(topic.name()));
+        if (target.settings().mode() != LoaderSettings.Mode.MIRROR) {
+            start = start.wherever();
+        }
+        if (entry != null) {
+            target.requireSameMode(entry);
+        }
         if (lanes.size() < LANES) {
             lanes.add(new Lane(target.settings().database(), target.settings().name() + "-lane-" + lanes.size()));
         }
         Lane lane = lanes.get(opened++ % LANES);
-        LoadReport report = new LoadReport(context, target.settings().database(), topic.name());
-        Mirror mirror = new Mirror(target, lane.connection(), report, topic.name(), id, entry);
-        loads.put(topic.name(), new TopicLoad(id, partitions, start, end, mirror, lane, failure));
+        loads.put(
+                topic.name(),
+                new TopicLoad(
+                        target,
+                        new TopicLoad.Opening(partitions, start, end, entry),
+                        new Records(
+                                topic.name(),
+                                target.settings(),
+                                context.cluster().registry(),
+                                changes),
+                        lane,
+                        new LoadReport(context, target.settings(), topic.name()),
+                        failures::add));
+    }
+
+    private void end(List<TopicLoad> ended) {
+        for (TopicLoad load : ended) {
+            load.retire();
+            loads.remove(load.topic());
+            waiting.remove(load);
+            load.partitions().forEach(paused::remove);
+        }
+        if (!ended.isEmpty()) {
+            assign();
+        }
+    }
+
+    private void assign() {
+        consumer.assign(loads.values().stream()
+                .flatMap(load -> load.partitions().stream())
+                .toList());
     }
 
     /** Looks only at the topics that have had records lately, since a loader may have a thousand. */

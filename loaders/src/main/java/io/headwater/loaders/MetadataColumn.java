@@ -1,21 +1,33 @@
 package io.headwater.loaders;
 
+import io.headwater.loaders.LoaderSettings.Mode;
+import io.headwater.runtime.Stored;
+import io.headwater.schematypes.Audit;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that say where a target's row came from. */
+/** The columns that a loader adds to a table, to say where a row came from and what happened to it. */
 @SuppressWarnings("ImmutableEnumChecker") // Column types and these functions are immutable.
 enum MetadataColumn {
+    /** The key of an audit table. Its writer numbers the rows. */
+    SEQUENCE(ColumnType.BIGINT, change -> null),
+    CHANGE_TYPE(ColumnType.varchar(1), change -> change.type().code()),
+    UNAVAILABLE(ColumnType.TEXT, MetadataColumn::unavailable),
     SOURCE_SYSTEM(ColumnType.TEXT, change -> change.origin().system()),
     SOURCE_TRANSACTION(ColumnType.TEXT, change -> change.origin().transaction()),
     SOURCE_POSITION(ColumnType.TEXT, change -> change.origin().position()),
     COMMIT_TIME(new ColumnType.Moment(6), change -> change.origin().commitTime()),
-    READ_TIME(new ColumnType.Moment(6), change -> change.origin().readTime());
+    READ_TIME(new ColumnType.Moment(6), change -> change.origin().readTime()),
+    QUALITY(ColumnType.SMALLINT, MetadataColumn::quality),
+    VERDICTS(ColumnType.JSON, MetadataColumn::verdicts);
 
     private final Column column;
     private final Function<Change, @Nullable Object> value;
@@ -33,6 +45,16 @@ enum MetadataColumn {
                 .orElse(null);
     }
 
+    boolean isWantedBy(LoaderSettings settings) {
+        return switch (this) {
+            case SEQUENCE, CHANGE_TYPE -> settings.mode() == Mode.AUDIT;
+            case UNAVAILABLE ->
+                settings.mode() == Mode.AUDIT || (settings.mode() == Mode.APPEND && settings.metadataColumns());
+            case QUALITY, VERDICTS -> settings.auditColumns();
+            default -> settings.metadataColumns();
+        };
+    }
+
     Column column() {
         return column;
     }
@@ -40,5 +62,29 @@ enum MetadataColumn {
     @Nullable
     Object valueOf(Change change) {
         return value.apply(change);
+    }
+
+    private static @Nullable String unavailable(Change change) {
+        List<String> names = new ArrayList<>(0);
+        for (int i = 0; i < change.row().length; i++) {
+            if (Batch.isUnavailable(change.row()[i])) {
+                names.add(change.schema().columns().get(i).name());
+            }
+        }
+        return names.isEmpty() ? null : String.join(", ", names);
+    }
+
+    private static @Nullable Long quality(Change change) {
+        Audit audit = change.audit();
+        return audit == null ? null : Long.valueOf(audit.quality());
+    }
+
+    private static @Nullable String verdicts(Change change) {
+        Audit audit = change.audit();
+        return audit == null
+                ? null
+                : audit.verdicts().stream()
+                        .map(verdict -> Stored.tree(verdict).toString())
+                        .collect(Collectors.joining(",", "[", "]"));
     }
 }

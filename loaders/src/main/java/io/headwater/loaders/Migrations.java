@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Decides what a target table becomes at a mark, and runs the steps that take it there. */
+/** Runs the steps that take a target table from one layout to another. */
 final class Migrations {
     private final Target target;
     private final Dialect dialect;
@@ -27,19 +27,8 @@ final class Migrations {
         this.connection = connection;
     }
 
-    /**
-     * The table after a mark that has the schema {@code wanted}.
-     *
-     * @param refilled whether all rows follow the mark. Only then may a type narrow, or the key change
-     */
-    TableSchema goal(TableSchema current, TableSchema wanted, boolean refilled) throws SQLException {
-        TableSchema goal = wanted;
-        if (!refilled) {
-            TableSchema kept = current.withColumns(current.columns().stream()
-                    .filter(column -> wanted.withId(column.id()) != null || current.isKey(column))
-                    .toList());
-            goal = Evolution.union(kept, wanted);
-        }
+    /** The goal, with NOT NULL wherever it is {@code wanted} and the rows of the {@code current} table allow it. */
+    TableSchema withNullability(TableSchema current, TableSchema goal, TableSchema wanted) throws SQLException {
         List<Column> columns = new ArrayList<>();
         for (Column column : goal.columns()) {
             Column asked = wanted.withId(column.id());

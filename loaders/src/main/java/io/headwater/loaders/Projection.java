@@ -1,44 +1,73 @@
 package io.headwater.loaders;
 
+import io.headwater.databases.UnfitValueException;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.Column;
-import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.TableSchema;
-import io.headwater.schematypes.Values;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns changes of one schema into rows of a target table, matching columns by id. */
 final class Projection {
+    private final TableSchema table;
     private final int[] sources;
-    private final @Nullable ColumnType[] widenTo;
+    private final boolean[] old;
+    private final @Nullable Conversion[] conversions;
     private final @Nullable MetadataColumn[] metadata;
 
-    Projection(TableSchema source, TableSchema table) {
+    /** A column that {@code stays} though the source lacks it is left out, so that writing a row leaves its value alone. */
+    Projection(TableSchema source, TableSchema whole, Predicate<Column> stays, LoadReport report) {
+        table = whole.withColumns(whole.columns().stream()
+                .filter(column -> indexIn(source, column) >= 0 || whole.isKey(column) || !stays.test(column))
+                .toList());
         int width = table.columns().size();
         sources = new int[width];
-        widenTo = new ColumnType[width];
+        old = new boolean[width];
+        conversions = new Conversion[width];
         metadata = new MetadataColumn[width];
         for (int i = 0; i < width; i++) {
             Column column = table.columns().get(i);
-            sources[i] = source.indexOfId(column.id());
-            if (sources[i] < 0) {
+            sources[i] = indexIn(source, column);
+            old[i] = column.id().startsWith(TargetDesign.OLD);
+            Column from = sources[i] < 0 ? null : source.columns().get(sources[i]);
+            if (from == null) {
                 metadata[i] = MetadataColumn.withId(column.id());
-            } else if (!source.columns().get(sources[i]).type().equals(column.type())) {
-                widenTo[i] = column.type();
+            } else if (!from.type().equals(column.type())) {
+                conversions[i] = new Conversion(
+                        from.type(), column.type(), source.isKey(from), () -> report.rounded(from.name()));
             }
         }
     }
 
+    /** The columns that its rows have. */
+    TableSchema table() {
+        return table;
+    }
+
     @Nullable
     Object[] row(Change change) {
-        @Nullable Object[] values = change.row();
         @Nullable Object[] row = new Object[sources.length];
         for (int i = 0; i < row.length; i++) {
             MetadataColumn meta = metadata[i];
-            Object value = sources[i] >= 0 ? values[sources[i]] : meta == null ? null : meta.valueOf(change);
-            ColumnType wider = widenTo[i];
-            row[i] = value == null || wider == null ? value : Values.widen(value, wider);
+            @Nullable Object[] values = old[i] ? change.before() : change.row();
+            row[i] = meta != null ? meta.valueOf(change) : sources[i] < 0 || values == null ? null : values[sources[i]];
+        }
+        for (int i = 0; i < row.length; i++) {
+            Conversion conversion = conversions[i];
+            Object value = row[i];
+            try {
+                if (conversion != null && value != null) {
+                    row[i] = conversion.apply(value);
+                }
+            } catch (IllegalArgumentException e) {
+                throw new UnfitValueException(table, table.columns().get(i), row, String.valueOf(e.getMessage()));
+            }
         }
         return row;
+    }
+
+    private static int indexIn(TableSchema source, Column column) {
+        String id = column.id();
+        return source.indexOfId(id.startsWith(TargetDesign.OLD) ? id.substring(TargetDesign.OLD.length()) : id);
     }
 }

@@ -8,14 +8,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies batches to a target table of one schema, each row by the cheapest way that is right for it. */
-final class RowWriter implements AutoCloseable {
+/** Applies changes to a mirror, each row by the cheapest way that is right for it. */
+final class RowWriter implements Sink {
     private static final String DUPLICATE_KEY = "23505";
     private static final int LONGEST_PAUSE = 256;
 
@@ -26,28 +27,53 @@ final class RowWriter implements AutoCloseable {
     private final Connection connection;
     private final TableSchema table;
     private final TableWriter writer;
+    private final Projection projection;
+    private final boolean readsAreNew;
+    private final @Nullable SeenKeys seen;
     private int pause = 1;
     private int upsertsToGo;
 
-    RowWriter(Dialect dialect, Connection connection, TableSchema table) throws SQLException {
-        this.dialect = dialect;
-        this.connection = connection;
-        this.table = table;
-        this.writer = dialect.writer(connection, table);
-    }
-
     /**
-     * Writes the batch.
+     * Opens a writer for the projection's columns.
      *
      * @param readsAreNew whether the table was empty when the running snapshot began
-     * @return the rows that the source has
+     * @param seen told of the rows that the source has, during a snapshot that has to remove the others
      */
-    List<@Nullable Object[]> write(Batch batch, Projection projection, boolean readsAreNew) throws SQLException {
+    RowWriter(
+            Dialect dialect, Connection connection, Projection projection, boolean readsAreNew, @Nullable SeenKeys seen)
+            throws SQLException {
+        this.dialect = dialect;
+        this.connection = connection;
+        this.table = projection.table();
+        this.writer = dialect.writer(connection, table);
+        this.projection = projection;
+        this.readsAreNew = readsAreNew;
+        this.seen = seen;
+    }
+
+    /** Inserts all the rows, or none if the table has the key of one. */
+    static boolean tryInsert(Connection connection, TableWriter writer, List<@Nullable Object[]> rows)
+            throws SQLException {
+        Savepoint before = connection.setSavepoint();
+        try {
+            writer.insert(rows);
+            return true;
+        } catch (SQLException e) {
+            if (!DUPLICATE_KEY.equals(e.getSQLState())) {
+                throw e;
+            }
+            connection.rollback(before);
+            return false;
+        }
+    }
+
+    @Override
+    public void write(Collection<Batch.Outcome> changes) throws SQLException {
         List<@Nullable Object[]> deleted = new ArrayList<>();
         List<@Nullable Object[]> fresh = new ArrayList<>();
         List<@Nullable Object[]> changed = new ArrayList<>();
         List<@Nullable Object[]> partial = new ArrayList<>();
-        for (Batch.Outcome outcome : batch.outcomes()) {
+        for (Batch.Outcome outcome : changes) {
             @Nullable Object[] row = projection.row(outcome.last());
             if (outcome.last().type() == ChangeType.DELETE) {
                 deleted.add(row);
@@ -69,13 +95,18 @@ final class RowWriter implements AutoCloseable {
         if (!rest.isEmpty()) {
             writer.upsert(rest);
         }
-        written.addAll(partial);
-        return written;
+        if (seen != null) {
+            written.addAll(partial);
+            seen.note(written);
+        }
     }
 
     @Override
     public void close() throws SQLException {
         writer.close();
+        if (seen != null) {
+            seen.close();
+        }
     }
 
     /** A row that looks new may be there already, by way of a snapshot. Each miss doubles the wait for the next try. */
@@ -87,20 +118,13 @@ final class RowWriter implements AutoCloseable {
             upsertsToGo--;
             return false;
         }
-        Savepoint before = connection.setSavepoint();
-        try {
-            writer.insert(rows);
+        if (tryInsert(connection, writer, rows)) {
             pause = 1;
             return true;
-        } catch (SQLException e) {
-            if (!DUPLICATE_KEY.equals(e.getSQLState())) {
-                throw e;
-            }
-            connection.rollback(before);
-            upsertsToGo = pause;
-            pause = Math.min(2 * pause, LONGEST_PAUSE);
-            return false;
         }
+        upsertsToGo = pause;
+        pause = Math.min(2 * pause, LONGEST_PAUSE);
+        return false;
     }
 
     /** Such a row had left the source, and its delete follows. So one that the table lacks is not inserted half. */

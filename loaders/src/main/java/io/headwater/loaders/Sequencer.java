@@ -26,13 +26,15 @@ final class Sequencer {
     private final long[] next;
     private final long[] endsAtStart;
     private final boolean foreignRecordsSuffice;
+    private final boolean collapsed;
     private @Nullable String gap;
     private long weight;
 
     /** A record, or with no change, only the offset that its partition has reached. */
     private record Held(@Nullable Change change, int bytes, long nextOffset) {}
 
-    Sequencer(Start start, long[] ends) {
+    Sequencer(Start start, long[] ends, boolean collapsed) {
+        this.collapsed = collapsed;
         this.next = start.offsets().clone();
         this.endsAtStart = ends;
         this.gap = start.gap();
@@ -115,7 +117,7 @@ final class Sequencer {
             return open;
         }
         seal();
-        Batch batch = new Batch(change.schema(), next.clone());
+        Batch batch = new Batch(change.schema(), next.clone(), collapsed);
         tasks.add(batch);
         return batch;
     }
@@ -142,6 +144,11 @@ final class Sequencer {
                 .filter(p -> position(marks.get(p)).equals(oldest))
                 .boxed()
                 .toList();
+        if (gap == null && released.size() < next.length) {
+            throw new HeadwaterException(
+                    "Cannot load " + marks.get(0).schema().name() + ": the partitions of its topic do"
+                            + " not have the same marks. Delete the topic, and its producer fills it again.");
+        }
         seal();
         released.forEach(partition -> next[partition] = held.get(partition).remove().nextOffset);
         if (released.size() == next.length) {

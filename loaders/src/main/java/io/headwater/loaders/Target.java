@@ -2,6 +2,7 @@ package io.headwater.loaders;
 
 import io.headwater.databases.Dialect;
 import io.headwater.databases.Sql;
+import io.headwater.loaders.LoaderSettings.ExistingTable;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.Evolution;
 import io.headwater.schematypes.HeadwaterException;
@@ -9,14 +10,18 @@ import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A loader's database: which of its tables belongs to which topic, and what it takes to begin one. */
-record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Ledger ledger) {
+record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Ledger ledger, Quarantine quarantine) {
     /**
      * How a table begins.
      *
@@ -31,7 +36,49 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
                     + ": its user has no default schema. Create the one on its search path, and grant it.");
         }
         Dialect dialect = settings.database().dialect();
-        return new Target(settings, dialect, new TargetDesign(settings, schema), new Ledger(dialect, schema));
+        return new Target(
+                settings,
+                dialect,
+                new TargetDesign(settings, schema),
+                new Ledger(dialect, schema),
+                new Quarantine(dialect, schema));
+    }
+
+    /** The statements that would create those of Headwater's own tables that this loader needs and does not find. */
+    List<String> setUp(Connection connection) throws SQLException {
+        List<String> statements = new ArrayList<>();
+        boolean quarantines = settings.onError() == LoaderSettings.OnError.QUARANTINE;
+        for (TableSchema table : quarantines ? List.of(ledger.table(), quarantine.table()) : List.of(ledger.table())) {
+            if (dialect.layout(connection, table.name()).isEmpty()) {
+                statements.add(dialect.createTable(table));
+            }
+        }
+        return statements;
+    }
+
+    /** Takes a connection that commits each statement. */
+    void ensureSetUp(Connection connection) throws SQLException {
+        for (String sql : setUp(connection)) {
+            try {
+                Sql.execute(connection, sql);
+            } catch (SQLException e) {
+                // Another loader may have been quicker.
+                if (setUp(connection).contains(sql)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    void requireSameMode(Ledger.Entry entry) {
+        LoadState state = entry.state();
+        if (state.mode() != settings.mode()) {
+            throw new HeadwaterException(
+                    "Cannot load " + entry.topic() + " into " + state.table().name() + " in mode "
+                            + LoaderSettings.spelled(settings.mode()) + ": it was made in mode "
+                            + LoaderSettings.spelled(state.mode())
+                            + ". Drop the table, or name another with the loader's setting table.");
+        }
     }
 
     /** The ledger's row for the table that the topic goes to under today's settings, unless that has been dropped. */
@@ -47,7 +94,7 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
         return Optional.empty();
     }
 
-    /** Plans a table for a topic that has none. One that is there is taken if it is empty and fits. */
+    /** Plans a table for a topic that has none. One that is there is taken if it fits, and is empty or may be adopted. */
     Beginning begin(Connection connection, String topic, TableSchema wanted) throws SQLException {
         TableName name = wanted.name();
         Map<String, String> layout = dialect.layout(connection, name);
@@ -64,23 +111,43 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
         Optional<Ledger.Entry> owner = ledger.exists(connection) ? ledger.ofTable(connection, name) : Optional.empty();
         if (owner.isPresent() && !owner.get().topic().equals(topic)) {
             throw new HeadwaterException(
-                    refusal + "it mirrors the topic " + owner.get().topic() + "." + cure);
+                    refusal + "it is loaded from the topic " + owner.get().topic() + "." + cure);
         }
-        if (!isEmpty(connection, name)) {
-            throw new HeadwaterException(refusal + "it holds rows that Headwater did not write." + cure);
+        if (settings.existingTable() == ExistingTable.REPLACE) {
+            return new Beginning(List.of("DROP TABLE " + dialect.quote(name), dialect.createTable(wanted)), wanted);
+        }
+        if (settings.existingTable() == ExistingTable.REFUSE && !isEmpty(connection, name)) {
+            throw new HeadwaterException(refusal + "it holds rows that Headwater did not write." + cure
+                    + " Or set existing-table to adopt or replace.");
         }
         List<String> key = wanted.keyColumns().stream().map(Column::name).toList();
-        if (!Sql.primaryKey(connection, name).columns().equals(key)) {
+        if (!key.isEmpty() && !Sql.primaryKey(connection, name).columns().equals(key)) {
             throw new HeadwaterException(refusal + "its primary key is not " + key + "." + cure);
         }
+        Set<String> nullable = nullableColumns(connection, name);
         List<Column> present = new ArrayList<>();
         for (Column column : wanted.columns()) {
             String type = layout.get(column.name());
             if (type != null) {
-                present.add(adopt(column, type, refusal, cure));
+                present.add(adopt(column, type, refusal, cure).withNullable(nullable.contains(column.name())));
             }
         }
         return new Beginning(List.of(), wanted.withColumns(present));
+    }
+
+    /** Whether the database forbids NULL in a column is not in its layout, so it is asked with a query of no rows. */
+    private Set<String> nullableColumns(Connection connection, TableName table) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet none = statement.executeQuery("SELECT * FROM " + dialect.quote(table) + " WHERE 1 = 0")) {
+            ResultSetMetaData columns = none.getMetaData();
+            Set<String> names = new HashSet<>();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                if (columns.isNullable(i) != ResultSetMetaData.columnNoNulls) {
+                    names.add(columns.getColumnName(i));
+                }
+            }
+            return names;
+        }
     }
 
     boolean isEmpty(Connection connection, TableName table) throws SQLException {
@@ -108,8 +175,9 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
         var logical = dialect.logicalType(type);
         if (logical == null
                 || !(Evolution.widens(column.type(), logical) || Evolution.widens(logical, column.type()))) {
-            throw new HeadwaterException(refusal + "its column " + column.name() + " is " + type
-                    + ", and the records need " + column.typeText() + "." + cure);
+            throw new HeadwaterException(
+                    refusal + "its column " + column.name() + " is " + type + ", and the records need "
+                            + column.typeText() + "." + cure + " Or choose that type with the setting types.");
         }
         return column.withType(logical, type);
     }

@@ -2,8 +2,10 @@ package io.headwater.loaders;
 
 import io.headwater.databases.Database;
 import io.headwater.databases.Dialect;
+import io.headwater.loaders.LoaderSettings.Mode;
 import io.headwater.runtime.Template;
 import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * thing both for creating it and for finding it.
  */
 final class TargetDesign {
+    /** Before a column's id, this makes the id of the column for its old value. */
+    static final String OLD = "headwater:old:";
+
     private final LoaderSettings settings;
     private final Dialect dialect;
     private final String defaultSchema;
@@ -40,37 +45,63 @@ final class TargetDesign {
                 schema.isEmpty() ? defaultSchema : schema, new Template(template.substring(dot + 1)).fill(parts));
     }
 
-    /** Refuses a source that cannot be mirrored exactly, naming every reason. */
+    /** Refuses a source that cannot be loaded exactly, naming every reason. */
     TableSchema table(TableName name, TableSchema source) {
         List<String> problems = new ArrayList<>();
-        if (source.key().isEmpty()) {
-            problems.add("its records have no key. List the key's fields in the schema's property headwater.key");
+        Mode mode = settings.mode();
+        if (mode == Mode.MIRROR && source.key().isEmpty()) {
+            problems.add("its records have no key. Name one with the setting key, or set mode: append");
         }
         checkLength(name.table(), problems);
         List<Column> columns = new ArrayList<>();
         Map<String, String> originals = new HashMap<>();
         for (Column column : source.columns()) {
-            Column target = column(column, source.engine(), problems);
+            ChosenType chosen = settings.chosenType(source.name(), name, column.name());
+            Column target = chosen == null
+                    ? column(column, source.engine(), problems)
+                    : column(column.withType(ColumnType.TEXT, null), source.engine(), problems)
+                            .withType(chosen.type(), chosen.nativeType());
             String other = originals.put(target.name(), column.name());
             if (other != null) {
                 problems.add("the columns " + other + " and " + column.name() + " would both be " + target.name()
-                        + ". Rename one in a rule service");
+                        + ". Set names: keep, or rename one in a rule service");
             }
-            columns.add(target.withNullable(column.nullable() && !source.isKey(column)));
+            // Old rows of the other modes outlive their source's constraints.
+            columns.add(target.withNullable(mode != Mode.MIRROR || (column.nullable() && !source.isKey(column))));
         }
-        for (MetadataColumn meta : settings.metadataColumns() ? MetadataColumn.values() : new MetadataColumn[0]) {
-            Column target =
-                    column(meta.column().withName(dialect.fold(meta.column().name())), null, problems);
-            if (originals.containsKey(target.name())) {
-                problems.add("it has a column " + target.name() + " of its own. Set metadata-columns: false");
+        for (Column added : addedTo(columns, problems)) {
+            checkLength(added.name(), problems);
+            if (originals.containsKey(added.name())) {
+                problems.add("it has a column " + added.name()
+                        + " of its own. Set metadata-columns: false, or rename it in a rule service");
             }
-            columns.add(target);
+            columns.add(added);
         }
         if (!problems.isEmpty()) {
             throw new HeadwaterException(
-                    "Cannot mirror " + source.name() + " as " + name + ": " + String.join("; ", problems) + ".");
+                    "Cannot load " + source.name() + " as " + name + ": " + String.join("; ", problems) + ".");
         }
-        return dialect.fit(new TableSchema(name, dialect.engine(), columns, source.key()));
+        // An append table has no key, but its source's is compared during a snapshot, and has to be fit for that.
+        List<String> key =
+                mode == Mode.AUDIT ? List.of(MetadataColumn.SEQUENCE.column().id()) : source.key();
+        TableSchema table = dialect.fit(new TableSchema(name, dialect.engine(), columns, key));
+        return mode == Mode.APPEND ? new TableSchema(name, table.engine(), table.columns(), List.of()) : table;
+    }
+
+    /** The columns for old values and for metadata. */
+    private List<Column> addedTo(List<Column> columns, List<String> problems) {
+        List<Column> added = new ArrayList<>();
+        for (Column column : settings.mode() == Mode.AUDIT ? columns : List.<Column>of()) {
+            added.add(column.withId(OLD + column.id()).withName(dialect.fold("__old_") + column.name()));
+        }
+        for (MetadataColumn meta : MetadataColumn.values()) {
+            if (meta.isWantedBy(settings)) {
+                Column column =
+                        meta.column().withName(dialect.fold(meta.column().name()));
+                added.add(column(column, null, problems).withNullable(meta != MetadataColumn.SEQUENCE));
+            }
+        }
+        return added;
     }
 
     private Column column(Column column, @Nullable String engine, List<String> problems) {
@@ -84,7 +115,7 @@ final class TargetDesign {
         String type = usable ? given : dialect.nativeType(column.type());
         if (type == null) {
             problems.add("no type of " + dialect.engine() + " holds every value of " + column.name() + ", a "
-                    + column.type() + ". Convert it in a rule service");
+                    + column.type() + ". Choose one with the setting types, or convert it in a rule service");
         }
         return new Column(column.id(), name, column.type(), column.nullable(), type, null, column.comment());
     }
@@ -94,7 +125,7 @@ final class TargetDesign {
         boolean usual = Database.dialectOf(engine)
                 .filter(source -> source.fold(name).equals(name))
                 .isPresent();
-        return usual ? dialect.fold(name) : name;
+        return usual && settings.names() == LoaderSettings.LetterCase.FOLD ? dialect.fold(name) : name;
     }
 
     private void checkLength(String name, List<String> problems) {

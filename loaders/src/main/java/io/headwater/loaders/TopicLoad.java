@@ -1,92 +1,116 @@
 package io.headwater.loaders;
 
 import io.headwater.runtime.Faults;
+import io.headwater.runtime.PassingFault;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.HeadwaterException;
-import io.headwater.wire.ChangeDeserializer;
+import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.UnreadableRecordException;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One topic on its way into its table: the reader's thread decodes its records, while its lane writes earlier ones. */
 final class TopicLoad {
-    private final String topicId;
+    private static final int UNREADABLE_WEIGHT = 512;
+
+    private final Target target;
+    private final String topic;
     private final List<TopicPartition> partitions;
+    private final Start start;
+    private final Ledger.@Nullable Entry stored;
+    private final Records records;
     private final Sequencer sequencer;
-    private final Mirror mirror;
     private final Lane lane;
-    private final AtomicReference<@Nullable Throwable> failure;
+    private final LoadReport report;
+    private final Consumer<Failure> failures;
+    private final Queue<Quarantine.Unreadable> unreadable = new ConcurrentLinkedQueue<>();
+    private final AtomicLong unreadableWeight = new AtomicLong();
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final AtomicBoolean signalled = new AtomicBoolean();
     private volatile long[] committed;
+    private volatile boolean progressed;
     private volatile boolean stopped;
+    private volatile @Nullable HeadwaterException deadEnd;
     private @Nullable Instant newestChange;
+    private @Nullable TableLoad table;
 
-    /** The first failure of any topic goes into {@code failure}, and ends the work of all. */
+    /** What ended a load. */
+    record Failure(TopicLoad load, Throwable cause) {}
+
+    /** Where a topic stands when its load begins. */
+    record Opening(List<TopicPartition> partitions, Start start, long[] ends, Ledger.@Nullable Entry stored) {}
+
+    /** Refuses a topic with a gap that nothing in it can close. */
     TopicLoad(
-            String topicId,
-            List<TopicPartition> partitions,
-            Start start,
-            long[] ends,
-            Mirror mirror,
-            Lane lane,
-            AtomicReference<@Nullable Throwable> failure) {
-        this.topicId = topicId;
-        this.partitions = partitions;
-        this.sequencer = new Sequencer(start, ends);
-        this.mirror = mirror;
+            Target target, Opening opening, Records records, Lane lane, LoadReport report, Consumer<Failure> failures) {
+        this.target = target;
+        this.topic = opening.partitions.get(0).topic();
+        this.partitions = opening.partitions;
+        this.start = opening.start;
+        this.stored = opening.stored;
+        this.records = records;
+        this.sequencer = new Sequencer(start, opening.ends, target.settings().mode() == LoaderSettings.Mode.MIRROR);
         this.lane = lane;
-        this.failure = failure;
+        this.report = report;
+        this.failures = failures;
         this.committed = start.offsets();
     }
 
+    String topic() {
+        return topic;
+    }
+
     String topicId() {
-        return topicId;
+        return start.topicId();
     }
 
     List<TopicPartition> partitions() {
         return partitions;
     }
 
-    /** Takes a partition's next records, and the offset that follows them. */
-    void accept(int partition, List<ConsumerRecord<byte[], byte[]>> records, long next, ChangeDeserializer changes) {
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            Change change;
-            try {
-                change = changes.deserialize(record.topic(), record.value());
-            } catch (UnreadableRecordException e) {
-                throw new HeadwaterException(
-                        "Cannot load the record at offset " + record.offset() + " in partition " + partition + " of "
-                                + record.topic() + ": " + e.getMessage(),
-                        e);
-            }
-            sequencer.add(partition, change, record.value().length, record.offset());
-            newestChange = change.origin().commitTime() != null
-                    ? change.origin().commitTime()
-                    : change.origin().readTime();
+    /** Takes a partition's next records, and the offset that follows them. At a dead end, the earlier ones still load. */
+    void accept(int partition, List<ConsumerRecord<byte[], byte[]>> batch, long next) {
+        if (deadEnd != null) {
+            return;
         }
-        sequencer.reached(partition, next);
+        try {
+            for (ConsumerRecord<byte[], byte[]> record : batch) {
+                accept(record);
+            }
+            sequencer.reached(partition, next);
+        } catch (HeadwaterException e) {
+            deadEnd = e;
+        }
         schedule();
     }
 
     /** Whether more records of the partition would only pile up. */
     boolean isFull(int partition) {
-        return sequencer.isHeld(partition) || sequencer.weight() >= 2 * Sequencer.BATCH_WEIGHT;
+        return sequencer.isHeld(partition) || weight() >= 2 * Sequencer.BATCH_WEIGHT;
     }
 
     long weight() {
-        return sequencer.weight();
+        return sequencer.weight() + unreadableWeight.get();
     }
 
     /** The offset up to which the target holds the partition. */
     long committed(int partition) {
         return committed[partition];
+    }
+
+    /** Whether it has applied any record. */
+    boolean hasProgressed() {
+        return progressed;
     }
 
     /** When the source made the last change that was read. */
@@ -99,9 +123,36 @@ final class TopicLoad {
         stopped = true;
     }
 
+    /** Stops, and leaves the lane fit for its other tables. */
+    void retire() {
+        stop();
+        lane.thread().execute(this::release);
+    }
+
+    private void accept(ConsumerRecord<byte[], byte[]> record) {
+        int bytes = Math.max(0, record.serializedValueSize());
+        Change change;
+        try {
+            change = records.read(record);
+        } catch (UnreadableRecordException e) {
+            String reason = "Cannot load the record at offset " + record.offset() + " in partition "
+                    + record.partition() + " of " + topic + ": " + Faults.describe(e);
+            if (target.settings().onError() == LoaderSettings.OnError.STOP) {
+                throw new HeadwaterException(reason + " To go on without it, set on-error: quarantine.", e);
+            }
+            unreadableWeight.addAndGet(bytes + UNREADABLE_WEIGHT);
+            unreadable.add(new Quarantine.Unreadable(topicId(), record, reason));
+            return;
+        }
+        sequencer.add(record.partition(), change, bytes, record.offset());
+        newestChange = change.origin().commitTime() != null
+                ? change.origin().commitTime()
+                : change.origin().readTime();
+    }
+
     private void schedule() {
         signalled.set(true);
-        if (!stopped && failure.get() == null && scheduled.compareAndSet(false, true)) {
+        if (!stopped && scheduled.compareAndSet(false, true)) {
             lane.thread().execute(this::work);
         }
     }
@@ -109,21 +160,80 @@ final class TopicLoad {
     /** One task at a turn, so that the other tables of the lane get theirs. */
     private void work() {
         signalled.set(false);
-        Task task = stopped || failure.get() != null ? null : sequencer.take();
+        if (stopped) {
+            return;
+        }
         try {
+            HeadwaterException end = deadEnd;
+            Task task = sequencer.take();
+            // After the task was taken and before it runs, so that the offsets never pass a record that is in neither
+            // place.
+            quarantineUnreadable();
             if (task != null) {
-                mirror.apply(task);
+                apply(task);
                 committed = task.offsets();
+                progressed = progressed || !(task instanceof Task.Advance);
+            } else if (end != null) {
+                throw end;
             }
             scheduled.set(false);
             if (task != null || signalled.get()) {
                 schedule();
             }
-        } catch (SQLException e) {
-            String message = "Cannot load " + partitions.get(0).topic() + ": " + Faults.describe(e);
-            failure.compareAndSet(null, Faults.passing(e) ? e : new HeadwaterException(message, e));
         } catch (Throwable e) {
-            failure.compareAndSet(null, e);
+            stop();
+            release();
+            failures.accept(new Failure(
+                    this,
+                    e instanceof SQLException && !Faults.passing(e)
+                            ? new HeadwaterException("Cannot load " + topic + ": " + Faults.describe(e), e)
+                            : e));
+        }
+    }
+
+    private void apply(Task task) throws SQLException {
+        if (table == null) {
+            TableSchema source = task instanceof Batch batch
+                    ? batch.schema()
+                    : task instanceof Task.Mark mark ? mark.change().schema() : null;
+            Ledger.Entry entry = stored != null || source == null
+                    ? stored
+                    : TargetTable.begin(target, lane.connection(), report, topic, start, source);
+            if (entry == null) {
+                return;
+            }
+            table = new TableLoad(target, lane.connection(), report, topicId(), entry);
+        }
+        table.apply(task);
+    }
+
+    private void quarantineUnreadable() throws SQLException {
+        List<Quarantine.Unreadable> taken = new ArrayList<>();
+        for (int waiting = unreadable.size(); waiting > 0; waiting--) {
+            taken.add(unreadable.remove());
+        }
+        if (!taken.isEmpty()) {
+            target.quarantine().addUnreadable(lane.connection(), taken);
+            lane.connection().commit();
+            taken.forEach(one ->
+                    unreadableWeight.addAndGet(-Math.max(0, one.record().serializedValueSize()) - UNREADABLE_WEIGHT));
+            report.quarantined(taken.size(), taken.get(0).reason());
+        }
+    }
+
+    private void release() {
+        TableLoad open = table;
+        table = null;
+        try {
+            lane.connection().rollback();
+            if (open != null) {
+                open.close();
+            }
+        } catch (SQLException e) {
+            failures.accept(new Failure(
+                    this,
+                    new PassingFault(
+                            "Lost the connection to " + target.settings().database() + ": " + Faults.describe(e))));
         }
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class UnreadableRecordException extends HeadwaterException {
     private static final long serialVersionUID = 1L;
 
-    UnreadableRecordException(String reason, @Nullable Throwable cause) {
+    public UnreadableRecordException(String reason, @Nullable Throwable cause) {
         super(reason, cause);
     }
 }

@@ -2,6 +2,7 @@ package io.headwater.app.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.headwater.app.Command;
 import io.headwater.app.Rig;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,6 +48,16 @@ class SchemaChangesTest {
                     "12.34",
                     "ALTER TABLE T ALTER v TYPE numeric(8,4); INSERT INTO T VALUES (2, 12.3456)"),
             other("v numeric(8,4)", "12.3456", "ALTER TABLE T ALTER v TYPE numeric(6,1)"),
+            other("v int", "1", "ALTER TABLE T ALTER v TYPE bigint; INSERT INTO T VALUES (2, 5000000000)"),
+            other("v int", "1", "ALTER TABLE T ALTER v TYPE numeric(12,2); INSERT INTO T VALUES (2, 19.99)"),
+            other(
+                    "v date",
+                    "'2024-01-01'",
+                    "ALTER TABLE T ALTER v TYPE timestamp; INSERT INTO T VALUES (2, '2024-01-01 13:14:15')"),
+            other(
+                    "v int",
+                    "1",
+                    "ALTER TABLE T ADD w timestamp(0) NOT NULL DEFAULT now(); INSERT INTO T VALUES (2, 2, '2024-01-01')"),
             other("v int", "7", "ALTER TABLE T ALTER v TYPE int USING v * 100"),
             other("v text", "'12'", "ALTER TABLE T ALTER v TYPE int USING length(v); INSERT INTO T VALUES (2, 5)"),
             other("v varchar(9)", "'abcdefghi'", "ALTER TABLE T ALTER v TYPE varchar(3) USING right(v, 3)"),
@@ -122,6 +133,40 @@ class SchemaChangesTest {
             for (int i = 0; i < CASES.size(); i++) {
                 rig.awaitMirrored("t" + i);
             }
+        }
+    }
+
+    @Test
+    void aRenamedOrNewTableIsLoadedAndTheTargetOfAVanishedOneStays() {
+        try (Rig rig = new Rig(folder)) {
+            rig.source.execute(
+                    "CREATE TABLE old (id int PRIMARY KEY); INSERT INTO old VALUES (1)",
+                    "CREATE TABLE gone (id int PRIMARY KEY); INSERT INTO gone VALUES (1)");
+            assertThat(rig.start().catchUp()).isEmpty();
+            rig.source.execute(
+                    "ALTER TABLE old RENAME TO renamed; INSERT INTO renamed VALUES (2)",
+                    "DROP TABLE gone",
+                    "CREATE TABLE late (id int PRIMARY KEY); INSERT INTO late VALUES (3)");
+            rig.awaitMirrored("renamed");
+            rig.awaitMirrored("late");
+            assertThat(rig.target.rows("SELECT id FROM gone")).containsExactly("1");
+
+            rig.source.execute("CREATE TABLE gone (code text PRIMARY KEY); INSERT INTO gone VALUES ('back')");
+            rig.awaitMirrored("gone");
+        }
+    }
+
+    @Test
+    void checkPrintsThePlanAndChangesNothing() throws InterruptedException {
+        try (Rig rig = new Rig(folder)) {
+            rig.source.execute("CREATE TABLE t (id int PRIMARY KEY, v varchar(5), w int)");
+            rig.catchUp();
+            rig.source.execute("ALTER TABLE t ALTER v TYPE varchar(9), DROP w");
+            rig.mirror("", "on-drop-column: keep, types: {t.id: BIGINT, t.typo: text},");
+            assertThat(new Command(folder, "check", rig.file).exits(1))
+                    .contains("\"v\" SET DATA TYPE character varying(9)", "\"id\" SET DATA TYPE bigint", "names t.typo")
+                    .doesNotContain("DROP COLUMN");
+            assertThat(rig.target.rows("SELECT pg_typeof(max(id)) FROM t")).containsExactly("integer");
         }
     }
 

@@ -1,0 +1,238 @@
+package io.headwater.loaders;
+
+import io.headwater.databases.Dialect;
+import io.headwater.loaders.LoadState.Snapshot;
+import io.headwater.loaders.LoaderSettings.Mode;
+import io.headwater.loaders.LoaderSettings.OnError;
+import io.headwater.loaders.LoaderSettings.OnTruncate;
+import io.headwater.loaders.Refusals.Refusal;
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.Evolution;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Applies one topic's tasks to its table, in order. After an exception it is of no further use. For one thread. */
+final class TableLoad {
+    private final Target target;
+    private final LoaderSettings settings;
+    private final Dialect dialect;
+    private final Connection connection;
+    private final LoadReport report;
+    private final String topic;
+    private final String topicId;
+    private final Layouts layouts;
+    private final TargetTable table;
+    private final Filling filling;
+
+    TableLoad(Target target, Connection connection, LoadReport report, String topicId, Ledger.Entry entry) {
+        this.target = target;
+        this.settings = target.settings();
+        this.dialect = target.dialect();
+        this.connection = connection;
+        this.report = report;
+        this.topic = entry.topic();
+        this.topicId = topicId;
+        this.layouts = new Layouts(settings);
+        this.table = new TargetTable(target, connection, report, entry);
+        this.filling = new Filling(target, connection, table, report, topic);
+    }
+
+    void apply(Task task) throws SQLException {
+        table.resume();
+        if (task instanceof Batch batch) {
+            write(batch);
+        } else if (task instanceof Task.Mark mark) {
+            follow(mark.change(), mark.offsets());
+        } else {
+            table.save(task.offsets(), table.state());
+            table.commit();
+        }
+    }
+
+    /**
+     * Writes quarantined rows of one schema again, and returns those that are still refused. Their schema may be an
+     * old one, so their columns keep the names that they have now, and those that the table has lost stay lost.
+     */
+    List<Refusal> replay(List<Quarantine.Held> rows) throws SQLException {
+        table.resume();
+        TableSchema source = rows.get(0).change().schema();
+        TableSchema wanted = wanted(source);
+        TableSchema goal = table.schema().map(old -> {
+            Column column = wanted.withId(old.id());
+            return column != null && Evolution.widens(old.type(), column.type())
+                    ? old.withType(column.type(), column.nativeType())
+                    : old;
+        });
+        alter(goal);
+        table.commit();
+        return filling.write(
+                source,
+                rows.stream().map(held -> Batch.Outcome.of(held.change())).toList(),
+                true,
+                () -> {
+                    table.fence();
+                    target.quarantine()
+                            .remove(
+                                    connection,
+                                    table.name(),
+                                    rows.stream().map(Quarantine.Held::id).toList());
+                });
+    }
+
+    /** Frees what it holds in the database, so that the connection can go on serving other tables. */
+    void close() throws SQLException {
+        table.rollback();
+        filling.close();
+        connection.commit();
+    }
+
+    private void write(Batch batch) throws SQLException {
+        TableSchema source = batch.schema();
+        Collection<Batch.Outcome> changes = batch.outcomes();
+        if (!filling.isReadyFor(source)) {
+            TableSchema wanted = wanted(source);
+            Change example = changes.iterator().next().last();
+            alter(plan(example, () -> layouts.forRows(table.schema(), wanted)));
+            table.commit();
+            report.declare(source, table.schema());
+        }
+        if (settings.mode() == Mode.APPEND) {
+            changes = changes.stream()
+                    .filter(outcome -> outcome.first() == ChangeType.INSERT || outcome.first() == ChangeType.READ)
+                    .toList();
+        }
+        List<Refusal> refused = filling.write(
+                source,
+                changes,
+                settings.onError() == OnError.QUARANTINE,
+                () -> table.save(batch.offsets(), table.state()));
+        if (settings.mode() == Mode.APPEND) {
+            report.skipped(batch.records() - changes.size());
+        }
+        if (!refused.isEmpty()) {
+            report.quarantined(refused.size(), refused.get(0).reason(table.name()));
+        }
+        report.wrote(table.name(), batch.records(), table.state().snapshot() != null);
+    }
+
+    /** Each part can run twice, since DDL may commit it before the offsets move. */
+    private void follow(Change mark, long[] offsets) throws SQLException {
+        ChangeType type = mark.type();
+        Snapshot running = table.state().snapshot();
+        TableSchema wanted = wanted(mark.schema());
+        filling.close();
+        table.fence();
+        boolean truncate = type == ChangeType.TRUNCATE && settings.mode() == Mode.MIRROR;
+        // Rows without a key cannot be recognized, so what a first snapshot brought before it broke off has to go.
+        boolean startsOver = type == ChangeType.SNAPSHOT_START
+                && settings.mode() == Mode.APPEND
+                && mark.schema().key().isEmpty()
+                && running != null
+                && running.first();
+        boolean emptied = startsOver || (truncate && settings.onTruncate() == OnTruncate.APPLY);
+        long removed = 0;
+        if (emptied) {
+            table.empty();
+        } else if (truncate) {
+            table.save(table.state().retaining());
+        } else if (type == ChangeType.SNAPSHOT_END
+                && running != null
+                && running.seen() != null
+                && table.state().isRefillable()) {
+            try (SeenKeys seen = new SeenKeys(dialect, connection, table.schema(), running)) {
+                removed = seen.removeOthers();
+            }
+        }
+        boolean refilled =
+                emptied || (type == ChangeType.SNAPSHOT_START && table.state().isRefillable());
+        if (refilled && table.state().quarantined()) {
+            target.quarantine().clear(connection, table.name());
+            table.save(table.state().withQuarantined(false));
+        }
+        if (!refilled && !table.state().isRefillable()) {
+            table.save(table.state().withTable(Layouts.disown(table.schema(), wanted), null));
+        }
+        TableSchema goal = plan(mark, () -> layouts.atMark(table.schema(), wanted, refilled));
+        alter(new Migrations(target, connection).withNullability(table.schema(), goal, wanted));
+        report.declare(mark.schema(), table.schema());
+
+        Snapshot next = running;
+        if (type == ChangeType.SNAPSHOT_START) {
+            next = start(mark.schema(), offsets);
+            report.snapshotStarted();
+        } else if (type == ChangeType.SNAPSHOT_END) {
+            next = null;
+        } else if (emptied && running != null) {
+            next = new Snapshot(true, null, List.of());
+        }
+        LoadState after = table.state().withSnapshot(topicId, next);
+        if (type == ChangeType.TRUNCATE && settings.mode() == Mode.AUDIT) {
+            table.commit();
+            filling.write(mark.schema(), List.of(Batch.Outcome.of(mark)), false, () -> table.save(offsets, after));
+        } else {
+            table.save(offsets, after);
+            table.commit();
+        }
+        if (running != null && running.seen() != null && !running.equals(next)) {
+            SeenKeys.drop(dialect, connection, table.name(), running.seen());
+            table.commit();
+        }
+        if (type == ChangeType.SNAPSHOT_END) {
+            report.snapshotEnded(table.name(), removed);
+        }
+    }
+
+    private Snapshot start(TableSchema source, long[] offsets) throws SQLException {
+        boolean empty = target.isEmpty(connection, table.name());
+        boolean append = settings.mode() == Mode.APPEND && !source.key().isEmpty();
+        if (settings.mode() == Mode.APPEND && !append && !empty) {
+            report.warnOnce("A snapshot of " + topic + " adds its rows to those in " + table.name()
+                    + " again, since they have no key to be recognized by. Give the producer's table a key.");
+        }
+        if (!append && (empty || !table.state().isRefillable())) {
+            return new Snapshot(empty, null, List.of());
+        }
+        Snapshot snapshot = SeenKeys.create(
+                dialect, connection, table.schema(), source.key(), empty, topicId + Arrays.toString(offsets));
+        if (append && !empty) {
+            try (SeenKeys seen = new SeenKeys(dialect, connection, table.schema(), snapshot)) {
+                seen.notePresent();
+            }
+        }
+        return snapshot;
+    }
+
+    private void alter(TableSchema goal) throws SQLException {
+        if (!goal.equals(table.schema())) {
+            filling.close();
+            table.migrate(goal);
+        }
+    }
+
+    /** Only a Headwater producer, whose records have positions, can be asked for a snapshot. */
+    private TableSchema plan(Change cause, Supplier<TableSchema> layout) {
+        try {
+            return layout.get();
+        } catch (HeadwaterException e) {
+            String reason = String.valueOf(e.getMessage());
+            throw table.state().isRefillable() && cause.origin().position() != null
+                    ? new Misfit(reason, e)
+                    : new HeadwaterException(
+                            reason + " Choose a type for both with the loader's setting types, and rename or drop "
+                                    + table.name() + " to have it loaded again.",
+                            e);
+        }
+    }
+
+    private TableSchema wanted(TableSchema source) {
+        return target.design().table(table.name(), source);
+    }
+}

@@ -1,0 +1,104 @@
+package io.headwater.loaders;
+
+import io.headwater.runtime.Faults;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+
+/** The topics whose loads have ended, why, and when each is tried again. The others go on meanwhile. For one thread. */
+final class Troubles {
+    private static final Duration MOMENT = Duration.ofMillis(250);
+    private static final Duration FIRST_DELAY = Duration.ofSeconds(1);
+    private static final Duration LONGEST_DELAY = Duration.ofMinutes(1);
+    private static final int MOST_MESSAGES = 5;
+
+    private final Logger log;
+    private final Map<String, Trouble> failed = new TreeMap<>();
+    private final Map<String, Long> retryAt = new HashMap<>();
+    private final Map<String, String> misfits = new HashMap<>();
+
+    private record Trouble(String message, Duration delay) {}
+
+    Troubles(Logger log) {
+        this.log = log;
+    }
+
+    /** Records that do not fit are no failure until the topic has been searched for a snapshot past them. */
+    void ended(String topic, Throwable cause) {
+        if (cause instanceof Overtaken) {
+            postpone(topic, MOMENT);
+        } else if (cause instanceof Misfit) {
+            misfits.put(topic, Faults.describe(cause));
+            postpone(topic, Duration.ZERO);
+        } else {
+            String message = Faults.describe(cause);
+            Trouble earlier = failed.get(topic);
+            if (earlier == null || !earlier.message.equals(message)) {
+                log.error("{} Its table waits, and is tried again; any others go on.", message);
+            }
+            Duration delay = earlier == null
+                    ? FIRST_DELAY
+                    : Collections.min(List.of(earlier.delay.multipliedBy(2), LONGEST_DELAY));
+            failed.put(topic, new Trouble(message, delay));
+            postpone(topic, delay);
+        }
+    }
+
+    /** The topic is loading again. */
+    void mended(String topic) {
+        if (failed.remove(topic) != null) {
+            log.info("Loading {} again.", topic);
+        }
+    }
+
+    /** Forgets the topics that are no longer this instance's. */
+    void retain(Set<String> topics) {
+        failed.keySet().retainAll(topics);
+        retryAt.keySet().retainAll(topics);
+        misfits.keySet().retainAll(topics);
+    }
+
+    boolean isAnyDue() {
+        return retryAt.values().stream().anyMatch(time -> System.nanoTime() - time >= 0);
+    }
+
+    /** Whether the topic's load may begin now; if so, it counts as begun. */
+    boolean takeTurn(String topic) {
+        retryAt.computeIfPresent(topic, (same, time) -> System.nanoTime() - time >= 0 ? null : time);
+        return !retryAt.containsKey(topic);
+    }
+
+    /** Why the load that begins now has to look for a snapshot, if it does. */
+    @Nullable
+    String takeMisfit(String topic) {
+        return misfits.remove(topic);
+    }
+
+    Set<String> failedTopics() {
+        return Set.copyOf(failed.keySet());
+    }
+
+    /** Empty if no topic has failed. */
+    Optional<String> summary() {
+        int more = failed.size() - MOST_MESSAGES;
+        String messages = failed.values().stream()
+                .limit(MOST_MESSAGES)
+                .map(Trouble::message)
+                .collect(Collectors.joining("\n"));
+        return failed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(messages + (more > 0 ? "\n" + more + " more topics have failed; see the log." : ""));
+    }
+
+    private void postpone(String topic, Duration delay) {
+        retryAt.put(topic, System.nanoTime() + delay.toNanos());
+    }
+}

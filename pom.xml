@@ -29,6 +29,7 @@
     <module>lineage</module>
     <module>ui</module>
     <module>app</module>
+    <module>examples/library</module>
     <module>benchmarks</module>
   </modules>
 

@@ -16,6 +16,9 @@ interface Contender {
     /** Leaves a slot at the log's present end, from which {@link Stage#LOG} will read. */
     void createSlot(Route route) throws Exception;
 
+    /** Fills the target as of that slot, untimed, so that {@link Stage#BACKLOG} has only the changes to write. */
+    void fillTarget(Route route, Orders orders) throws Exception;
+
     /** Starts the process that is timed. It keeps running after the last row. */
     Child start(Route route, Stage stage) throws Exception;
 

@@ -90,15 +90,20 @@ final class DebeziumContender implements Contender {
     }
 
     @Override
+    public void fillTarget(Route route, Orders orders) throws IOException {
+        orders.generateIn(route.target());
+    }
+
+    @Override
     public Child start(Route route, Stage stage) throws IOException {
         String name = route.name() + "-" + stage;
         List<Path> plugins = new ArrayList<>(converterPlugins);
         List<String> connectors = new ArrayList<>();
-        if (stage != Stage.LOAD) {
+        if (stage != Stage.LOAD && stage != Stage.BACKLOG) {
             plugins.add(sourcePlugin);
             connectors.add(write(name + "-source", source(route, stage)));
         }
-        if (stage == Stage.LOAD || stage == Stage.END_TO_END) {
+        if (stage != Stage.SNAPSHOT && stage != Stage.LOG) {
             plugins.add(sinkPlugin);
             connectors.add(write(name + "-sink", sink(route)));
         }

@@ -54,10 +54,16 @@ record HeadwaterContender(Workspace workspace, String bootstrapServers, Path lau
     }
 
     @Override
+    public void fillTarget(Route route, Orders orders) throws IOException {
+        workspace.run(route.name() + "-fill", run(route, "--only", "loader", "--until-caught-up"));
+        route.target().execute("VACUUM ANALYZE orders");
+    }
+
+    @Override
     public Child start(Route route, Stage stage) throws IOException {
         String services = switch (stage) {
             case SNAPSHOT, LOG -> "producer";
-            case LOAD -> "loader";
+            case LOAD, BACKLOG -> "loader";
             case END_TO_END -> "producer,loader";
         };
         return workspace.start(route.name() + "-" + stage, run(route, "--only", services));

@@ -23,18 +23,27 @@ final class Orders {
     private final TestDatabase source;
     private final int rows;
     private final String checksumQuery;
-    private final String checksum;
+    private String checksum;
+    private long highestKey;
+    private long count;
 
     Orders(Workspace workspace, TestDatabase source, int rows) throws IOException {
         this.workspace = workspace;
         this.source = source;
         this.rows = rows;
-        psql("orders");
+        generateIn(source);
         String columns = String.join(", ", source.rows("""
                 SELECT attname FROM pg_attribute WHERE attrelid = 'orders'::regclass AND attnum > 0 ORDER BY attnum"""));
         checksumQuery = "SELECT count(*) || ' rows with checksum ' || sum(hashtextextended(ROW(" + columns
                 + ")::text, 0)) FROM orders";
         checksum = source.rows(checksumQuery).get(0);
+        highestKey = rows;
+        count = rows;
+    }
+
+    /** The table as it is before the backlog. */
+    void generateIn(TestDatabase database) throws IOException {
+        psql("orders", database);
     }
 
     TestDatabase source() {
@@ -49,9 +58,12 @@ final class Orders {
         return rows + LAST_ROWS;
     }
 
-    /** Changes the source, so that no copy can be checked afterwards. */
+    /** Changes the source, and with it what a copy has to hold. */
     void writeBacklog() throws IOException {
-        psql("backlog");
+        psql("backlog", source);
+        checksum = source.rows(checksumQuery).get(0);
+        highestKey = Long.parseLong(source.rows("SELECT max(id) FROM orders").get(0));
+        count = Long.parseLong(source.rows("SELECT count(*) FROM orders").get(0));
     }
 
     /**
@@ -71,11 +83,12 @@ final class Orders {
                 if (!holds(statement, "SELECT to_regclass('orders') IS NOT NULL")
                         || !holds(
                                 statement,
-                                "SELECT count(*) >= " + LAST_ROWS + " FROM orders WHERE id > " + (rows - LAST_ROWS))) {
+                                "SELECT count(*) >= " + LAST_ROWS + " FROM orders WHERE id > "
+                                        + (highestKey - LAST_ROWS))) {
                     return false;
                 }
                 seen.set(writer.age());
-                return holds(statement, "SELECT count(*) >= " + rows + " FROM orders");
+                return holds(statement, "SELECT count(*) >= " + count + " FROM orders");
             });
             String copied = value(statement, checksumQuery);
             if (!copied.equals(checksum)) {
@@ -96,7 +109,7 @@ final class Orders {
         }
     }
 
-    private void psql(String script) throws IOException {
+    private void psql(String script, TestDatabase database) throws IOException {
         workspace.run(
                 script,
                 new ProcessBuilder(
@@ -105,7 +118,7 @@ final class Orders {
                         "--set=ON_ERROR_STOP=1",
                         "--set=rows=" + rows,
                         "--file=" + Checkout.file("benchmarks/pipeline/" + script + ".sql"),
-                        "--username=" + source.user(),
-                        source.url().substring("jdbc:".length())));
+                        "--username=" + database.user(),
+                        database.url().substring("jdbc:".length())));
     }
 }

@@ -28,17 +28,23 @@ record Race(Workspace workspace, TestPostgres postgres, BrokerProcess broker, Or
             }
         }
         // Last, because it changes the source. All contenders read the very same log.
-        if (stages.contains(Stage.LOG)) {
+        if (stages.contains(Stage.LOG) || stages.contains(Stage.BACKLOG)) {
             Map<Contender, Route> routes = new LinkedHashMap<>();
             for (Contender contender : contenders) {
                 Route route = route(contender);
                 contender.createSlot(route);
+                if (stages.contains(Stage.BACKLOG)) {
+                    contender.fillTarget(route, orders);
+                }
                 routes.put(contender, route);
             }
             System.err.println("Writing the backlog");
             orders.writeBacklog();
             for (Map.Entry<Contender, Route> entry : routes.entrySet()) {
                 intoKafka(entry.getKey(), entry.getValue(), Stage.LOG, orders.changes());
+                if (stages.contains(Stage.BACKLOG)) {
+                    intoTarget(entry.getKey(), entry.getValue(), Stage.BACKLOG);
+                }
             }
         }
     }

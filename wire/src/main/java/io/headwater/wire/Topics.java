@@ -49,6 +49,12 @@ public final class Topics {
                     admin,
                     names.stream().filter(name -> !found.containsKey(name)).toList()));
             if (found.keySet().containsAll(names)) {
+                // This waits for the leaders. One that turns a producer's first batch away may see its second first.
+                ends(
+                        admin,
+                        found.values().stream()
+                                .flatMap(topic -> partitions(topic).stream())
+                                .toList());
                 return found;
             }
             LockSupport.parkNanos(5_000_000);

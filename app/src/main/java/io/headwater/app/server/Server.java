@@ -31,6 +31,8 @@ public final class Server implements AutoCloseable {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
             config.startup.startupWatcherEnabled = false;
+            // Jetty would take a header for one that it has seen on the connection if only their letter case differs.
+            config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheCaseSensitive(true));
             Pages.register(config);
             config.routes.before(new Access(settings.tokens()));
             Problems.install(config);
@@ -49,7 +51,7 @@ public final class Server implements AutoCloseable {
             close();
             throw new HeadwaterException(
                     "Cannot listen on " + settings.host() + ":" + settings.port()
-                            + ": the port is taken, or the address" + " is not this machine's. Choose another.",
+                            + ": the port is taken, or the address is not this machine's. Choose another.",
                     e);
         }
     }

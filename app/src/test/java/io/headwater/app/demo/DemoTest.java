@@ -1,0 +1,47 @@
+package io.headwater.app.demo;
+
+import static io.headwater.testing.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.headwater.app.Command;
+import io.headwater.app.Http;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DemoTest {
+    @Test
+    void itsNewColumnCanBeFollowedFromTheErpToTheWarehouse(@TempDir Path folder) throws Exception {
+        try (Command demo = new Command(folder, "demo", "--port", 0)) {
+            Http http = new Http(demo.url());
+
+            eventually(() -> {
+                String table = http.get("/api/v1/search?q=warehouse.PUBLIC.SALES")
+                        .at("/results/0/id")
+                        .asText();
+                JsonNode lineage =
+                        http.get("/api/v1/nodes/" + table + "/lineage?direction=upstream&depth=3&column=CHANNEL");
+                assertThat(lineage.get("nodes"))
+                        .extracting(node -> node.get("name").asText())
+                        .contains(
+                                "erp.PUBLIC.SALES",
+                                "erp-producer",
+                                "SALES",
+                                "sales-rules",
+                                "SALES_CLEANSED",
+                                "warehouse-loader");
+                assertThat(lineage.get("columnEdges").findValuesAsText("fromColumn"))
+                        .containsOnly("CHANNEL")
+                        .hasSize(3);
+                assertThat(http.get("/api/v1/services").get("services").findValuesAsText("state"))
+                        .containsExactly("running", "running", "running");
+            });
+            assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(200);
+            assertThat(http.get("/api/v1/landscape").toString()).contains("erp-producer", "warehouse");
+
+            demo.stop();
+            assertThat(demo.output()).contains("ADD COLUMN \"CHANNEL\"").doesNotContain("ERROR", "Exception");
+        }
+    }
+}

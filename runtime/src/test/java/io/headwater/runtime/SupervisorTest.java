@@ -1,0 +1,61 @@
+package io.headwater.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.testing.TestKafka;
+import io.headwater.wire.TopicRegistry;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+
+class SupervisorTest {
+    private static final Cluster CLUSTER = new Cluster(
+            TestKafka.shared().settings(), new TopicRegistry(TestKafka.shared().settings()));
+
+    @AfterAll
+    static void closeCluster() {
+        CLUSTER.close();
+    }
+
+    @Test
+    void passingFaultsAreTriedAgain() {
+        Service service = new ScriptedService(
+                new KafkaException(new ProducerFencedException("fenced")), new SQLException("gone", "08006"));
+        try (Supervisor supervisor = new Supervisor(CLUSTER, "passing", service, null)) {
+            supervisor.catchUp().join();
+            assertThat(supervisor.ended()).isNotDone();
+        }
+    }
+
+    @Test
+    void aLastingFaultEndsTheService() {
+        assertEnds(new ScriptedService(new HeadwaterException("a gap")), null, "a gap");
+    }
+
+    @Test
+    void whatHasNeverAnsweredIsNotWaitedFor() {
+        assertEnds(new ScriptedService(new SQLException("refused", "08001")), null, "refused");
+    }
+
+    @Test
+    void patienceRunsOut() {
+        assertEnds(new ScriptedService(new PassingFault("first"), new PassingFault("second")), Duration.ZERO, "second");
+    }
+
+    @Test
+    void aDatabasesMessageLosesTheLinesThatQuoteRows() {
+        assertThat(Faults.describe(new SQLException("ERROR: null value\n  Detail: Failing row contains (1, secret)")))
+                .isEqualTo("ERROR: null value.");
+    }
+
+    private static void assertEnds(Service service, Duration patience, String message) {
+        try (Supervisor supervisor = new Supervisor(CLUSTER, "ending", service, patience)) {
+            assertThatThrownBy(supervisor.ended()::join).hasMessageContaining(message);
+        }
+    }
+}

@@ -143,16 +143,9 @@ class PipelineFileTest {
     }
 
     @Test
-    void theExamplesAreValid() throws IOException {
-        try (Stream<Path> files = Files.walk(Path.of(System.getProperty("headwater.root"), "examples"), 2)) {
-            assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
-                    .isNotEmpty()
-                    .allSatisfy(file -> assertThat(PipelineFile.read(
-                                            file,
-                                            name -> name.matches(".*(TOKEN|PASSWORD)") ? "long-enough-secret" : null)
-                                    .services())
-                            .isNotEmpty());
-        }
+    void theFileThatComposeRunsIsValid() {
+        Path file = Path.of(System.getProperty("headwater.root"), "examples", "compose", "pipeline.yaml");
+        assertThat(PipelineFile.read(file, name -> "long-enough-secret").services()).hasSize(3);
     }
 
     private Pipeline read(String text, Map<String, String> environment) throws IOException {

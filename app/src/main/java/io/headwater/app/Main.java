@@ -5,6 +5,8 @@ import io.headwater.app.ask.LineageCommand;
 import io.headwater.app.ask.StatusCommand;
 import io.headwater.app.demo.DemoCommand;
 import io.headwater.app.pipeline.BadFileException;
+import io.headwater.app.rules.ReplayCommand;
+import io.headwater.app.rules.TryCommand;
 import io.headwater.app.run.CheckCommand;
 import io.headwater.app.run.RunCommand;
 import io.headwater.app.run.SnapshotCommand;
@@ -32,6 +34,8 @@ public final class Main {
             DemoCommand.class,
             RunCommand.class,
             CheckCommand.class,
+            TryCommand.class,
+            ReplayCommand.class,
             SnapshotCommand.class,
             StatusCommand.class,
             LineageCommand.class,

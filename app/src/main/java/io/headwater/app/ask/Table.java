@@ -6,23 +6,23 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Aligned columns for a terminal. A column that no row fills is left out. */
-final class Table {
+public final class Table {
     private final List<List<String>> rows = new ArrayList<>();
 
-    Table(String... headings) {
+    public Table(String... headings) {
         add(headings);
     }
 
     /** Names come from other people's services, and must not steer the terminal. */
-    static String printable(String text, boolean keepLines) {
+    public static String printable(String text, boolean keepLines) {
         return text.replaceAll(keepLines ? "[\\p{Cc}&&[^\\n]]" : "\\p{Cc}", " ");
     }
 
-    void add(String... cells) {
+    public void add(String... cells) {
         rows.add(Arrays.stream(cells).map(cell -> printable(cell, false)).toList());
     }
 
-    void print(PrintWriter out) {
+    public void print(PrintWriter out) {
         int[] widths = new int[rows.get(0).size()];
         for (List<String> row : rows.subList(1, rows.size())) {
             Arrays.setAll(

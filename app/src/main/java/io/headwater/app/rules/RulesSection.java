@@ -1,18 +1,24 @@
 package io.headwater.app.rules;
 
+import io.headwater.app.pipeline.BadFileException;
+import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.pipeline.Section;
 import io.headwater.app.pipeline.Setting;
 import io.headwater.rules.service.RuleService;
 import io.headwater.rules.steps.RuleSet;
+import io.headwater.runtime.Service;
+import io.headwater.runtime.Spelling;
 import io.headwater.runtime.TopicSettings;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads one entry of the pipeline file's {@code rules}. */
 public final class RulesSection {
-    private static final String TOPIC = "(?!\\.{1,2}$)[A-Za-z0-9._-]{1,240}";
+    static final String TOPIC = "(?!\\.{1,2}$)[A-Za-z0-9._-]{1,240}";
 
     private RulesSection() {}
 
@@ -42,6 +48,23 @@ public final class RulesSection {
                                 .map(replicas -> (short) replicas.integer(1, Short.MAX_VALUE))
                                 .orElse(null),
                         section.find("topic-config").map(Setting::texts).orElse(Map.of())));
+    }
+
+    static List<RuleSet> all(List<Service> services) {
+        return services.stream()
+                .flatMap(service -> service instanceof RuleService rules ? Stream.of(rules.rules()) : Stream.empty())
+                .toList();
+    }
+
+    /** The rule service that a command names. */
+    static RuleSet named(String name, Pipeline pipeline, Path file) {
+        List<RuleSet> all = all(pipeline.services());
+        return all.stream()
+                .filter(rules -> rules.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new BadFileException(file + ": there is no rule service " + name + "."
+                        + Spelling.didYouMean(
+                                name, all.stream().map(RuleSet::name).toList())));
     }
 
     static String topic(String name, Setting setting) {

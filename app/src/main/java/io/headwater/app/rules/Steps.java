@@ -203,18 +203,21 @@ final class Steps {
             if (!setting.text().strip().equalsIgnoreCase("null")) {
                 throw setting.mistake("expected {hash: SECRET}, {partial: {first: 1, last: 4}} or null.");
             }
-            return Masking.NULL;
+            return new Masking.Null();
         }
         Section section = setting.section("hash", "partial");
         if (section.keys().size() != 1) {
             throw setting.mistake("give either hash or partial.");
         }
-        return section.find("hash").map(secret -> Masking.hash(secret.word())).orElseGet(() -> {
-            Section kept = section.require("partial").section("first", "last");
-            Function<String, Integer> count =
-                    end -> kept.find(end).map(number -> number.integer(0, 1000)).orElse(0);
-            return Masking.partial(count.apply("first"), count.apply("last"));
-        });
+        return section.find("hash")
+                .<Masking>map(secret -> new Masking.Hash(secret.word()))
+                .orElseGet(() -> {
+                    Section kept = section.require("partial").section("first", "last");
+                    Function<String, Integer> count = end -> kept.find(end)
+                            .map(number -> number.integer(0, 1000))
+                            .orElse(0);
+                    return new Masking.Partial(count.apply("first"), count.apply("last"));
+                });
     }
 
     private static Outcome outcome(String word) {

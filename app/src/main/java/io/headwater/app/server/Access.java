@@ -1,5 +1,6 @@
 package io.headwater.app.server;
 
+import io.headwater.app.rules.Workbench;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.Handler;
@@ -52,6 +53,9 @@ final class Access implements Handler {
     }
 
     private static Right needed(Context request) {
+        if (request.path().startsWith(Workbench.PATH)) {
+            return Right.DATA;
+        }
         boolean reads =
                 request.method().equals(HandlerType.GET) || request.method().equals(HandlerType.HEAD);
         return reads ? Right.LINEAGE : Right.ADMIN;

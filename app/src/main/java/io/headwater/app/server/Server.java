@@ -1,14 +1,17 @@
 package io.headwater.app.server;
 
+import io.headwater.app.rules.Workbench;
 import io.headwater.lineage.LineageService;
 import io.headwater.lineage.rest.Problems;
 import io.headwater.runtime.Cluster;
+import io.headwater.runtime.Service;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.wire.SchemaRegistry;
 import io.headwater.wire.TopicRegistry;
 import io.javalin.Javalin;
 import io.javalin.util.JavalinBindException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** The one HTTP server of a process: UI, REST API and schema registry. */
@@ -18,7 +21,7 @@ public final class Server implements AutoCloseable {
     private final Javalin javalin;
 
     /** Starts listening. */
-    public Server(ServerSettings settings, Cluster cluster) {
+    public Server(ServerSettings settings, Cluster cluster, List<Service> services) {
         this.settings = settings;
         this.lineage = new LineageService(
                 cluster.settings(Map.of(), Map.of()),
@@ -37,6 +40,7 @@ public final class Server implements AutoCloseable {
             config.routes.before(new Access(settings.tokens()));
             Problems.install(config);
             lineage.addRoutes(config);
+            new Workbench(cluster, services).register(config.routes);
             config.routes.get("/health", request -> {
                 lineage.requireReady();
                 request.json(Map.of("status", "ready"));

@@ -8,13 +8,24 @@ import static io.headwater.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.headwater.app.run.Runner;
+import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.Origin;
+import io.headwater.schematypes.TableSchema;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,5 +74,123 @@ class RuleServiceTest {
                 .extracting(record -> new String(record.value(), StandardCharsets.UTF_8))
                 .anySatisfy(
                         event -> assertThat(event).contains(shop.topic("out"), "amount * 1.19", "filter cust <> 9"));
+    }
+
+    @Test
+    void aReplayBringsBackWhatTheFixedRulesPassButNoRowThatHasChangedSince() throws IOException {
+        shop.steps("- {check: enough, that: amount >= 10}\n- mask: {cust: {partial: {last: 1}}}");
+        shop.write(
+                "in",
+                sale(INSERT, 1, 5, 71),
+                sale(INSERT, 2, 5, 72),
+                sale(INSERT, 3, 5, 73),
+                sale(INSERT, 4, 1, 74),
+                sale(UPDATE, 2, 20, 72));
+        assertThat(shop.catchUp()).isTrue();
+
+        shop.steps("- {check: enough, that: amount >= 5}\n- mask: {cust: {partial: {last: 1}}}");
+        assertThat(shop.command("replay", "cleanser").out()).contains("will judge 3 rows again", "1 row changed again");
+        assertThat(shop.command("replay", "cleanser").err()).contains("has not worked off the last replay");
+        shop.write("in", sale(UPDATE, 3, 30, 73));
+        assertThat(shop.catchUp()).isTrue();
+
+        eventually(() -> assertThat(shop.read("out"))
+                .contains("0U[2, 20.00, *2]", "0U[3, 30.00, *3]")
+                .containsOnlyOnce("0I[1, 5.00, *1]")
+                .doesNotContain("0I[2, 5.00, *2]"));
+        assertThat(shop.read("out"))
+                .filteredOn(row -> row.contains("[3,"))
+                .last()
+                .isEqualTo("0U[3, 30.00, *3]");
+        assertThat(shop.read("out.rejected"))
+                .extracting(row -> row.substring(1, 7))
+                .endsWith("D[0, 0", "D[0, 1", "D[0, 2", "U[0, 3");
+        assertThat(shop.command("replay", "cleanser").out()).contains("will judge 1 row again");
+    }
+
+    @Test
+    void aLookupWaitsForItsTableAndSeesWhatWasCommittedBeforeTheRow() throws IOException {
+        TableSchema customers = TableSchema.of(
+                "customers", 1, Column.of("id", ColumnType.BIGINT), Column.of("name", ColumnType.varchar(9)));
+        shop.steps("- {lookup: @customers, on: {id: cust}, columns: {customer: name}, else: fail}");
+        shop.write("in", sale(INSERT, 1, 5, 7));
+        shop.write("customers", Change.mark(ChangeType.SNAPSHOT_START, customers, Origin.UNKNOWN));
+        try (Runner runner = shop.start()) {
+            shop.write(
+                    "customers",
+                    Change.of(ChangeType.READ, customers, 7L, "Ann"),
+                    Change.mark(ChangeType.SNAPSHOT_END, customers, Origin.UNKNOWN));
+            eventually(() -> assertThat(shop.read("out")).containsExactly("0I[1, 5.00, 7, Ann]"));
+
+            shop.write(
+                    "customers",
+                    Change.of(INSERT, customers, 8L, "Bo"),
+                    Change.of(ChangeType.DELETE, customers, 7L, null));
+            shop.write("in", sale(INSERT, 2, 5, 8), sale(INSERT, 3, 5, 7));
+            assertThat(runner.catchUp()).isEmpty();
+        }
+        eventually(() -> assertThat(shop.read("out")).endsWith("0I[2, 5.00, 8, Bo]"));
+        assertThat(shop.read("out.rejected")).singleElement().asString().contains("has no such row");
+    }
+
+    @Test
+    void stopsAtAGapInItsInput() throws Exception {
+        shop.steps("- filter: amount > 0");
+        shop.write("in", sale(INSERT, 1, 5, 7));
+        assertThat(shop.catchUp()).isTrue();
+        shop.write("in", sale(INSERT, 2, 5, 7), sale(INSERT, 3, 5, 7));
+        try (Admin admin = shop.kafka.admin()) {
+            TopicPartition input = new TopicPartition(shop.topic("in"), 0);
+            eventually(() -> admin.deleteRecords(
+                            Map.of(input, org.apache.kafka.clients.admin.RecordsToDelete.beforeOffset(4)))
+                    .all()
+                    .get());
+        }
+        try (Runner runner = shop.start()) {
+            assertThat(runner.catchUp().orElseThrow()).contains("no longer holds offset", "take a new snapshot");
+        }
+    }
+
+    @Test
+    void oneOfTwoInstancesIsKilledAndEachRowStillArrivesOnce() throws Exception {
+        shop.steps("- set: {gross: amount * 2}");
+        Files.writeString(
+                shop.file,
+                Files.readString(shop.file)
+                        .replace(
+                                "kafka: {",
+                                "kafka: {num.stream.threads: 1, session.timeout.ms: 6000, transaction.timeout.ms: 5000, "));
+        List<String> expected = new ArrayList<>();
+        Runnable more = () -> shop.write(
+                "in",
+                2,
+                LongStream.range(expected.size(), expected.size() + 2000)
+                        .peek(id -> expected.add(id % 2 + "I[" + id + ", 1.00, 1, 2.00]"))
+                        .mapToObj(id -> sale(INSERT, id, 1, 1))
+                        .toList());
+        more.run();
+        try (Runner survivor = shop.start();
+                Admin admin = shop.kafka.admin()) {
+            String group = ServiceContext.id(shop.name, "cleanser");
+            try (io.headwater.app.Command victim =
+                    new io.headwater.app.Command(shop.file.getParent(), "run", shop.file)) {
+                eventually(() -> assertThat(admin.describeConsumerGroups(List.of(group))
+                                .all()
+                                .get()
+                                .get(group)
+                                .members())
+                        .as(victim::output)
+                        .hasSize(2)
+                        .allMatch(
+                                member -> !member.assignment().topicPartitions().isEmpty()));
+                more.run();
+                eventually(() -> assertThat(shop.read("out")).hasSameSizeAs(expected));
+                more.run();
+            }
+            more.run();
+            assertThat(survivor.catchUp()).isEmpty();
+        }
+        expected.sort(Comparator.comparing(row -> row.charAt(0)));
+        eventually(() -> assertThat(shop.read("out")).isEqualTo(expected));
     }
 }

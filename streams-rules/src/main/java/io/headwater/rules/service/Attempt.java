@@ -232,8 +232,8 @@ final class Attempt implements Surroundings, AutoCloseable {
     }
 
     @Override
-    public Optional<TableSchema> newestSchema() {
-        return RuleService.newestSchema(cluster, rules.from());
+    public synchronized Optional<TableSchema> newestSchema() {
+        return reader.newestSchema(rules.from());
     }
 
     @Override

@@ -1,11 +1,22 @@
 package io.headwater.rules.service;
 
+import static java.util.Objects.requireNonNull;
+
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Every;
 import io.headwater.runtime.PassingFault;
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.schematypes.avro.AvroSchemas;
+import io.headwater.wire.ChangeDeserializer;
+import io.headwater.wire.SchemaRegistry;
+import io.headwater.wire.Topics;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -19,9 +30,18 @@ final class Reader implements AutoCloseable {
     /** A transaction that is open at the end holds a reader back until it is finished or times out. */
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
+    /** How far back it looks for a wanted change among others, markers and aborted records. */
+    private static final int FURTHEST = 100_000;
+
     private final KafkaConsumer<byte[], byte[]> consumer;
 
+    private final Cluster cluster;
+
+    /** The offsets that a partition holds, committed or not. */
+    record Span(long from, long to) {}
+
     Reader(Cluster cluster) {
+        this.cluster = cluster;
         consumer = new KafkaConsumer<>(
                 cluster.settings(
                         Map.of("max.poll.records", 10_000),
@@ -36,6 +56,55 @@ final class Reader implements AutoCloseable {
                                 5)),
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer());
+    }
+
+    Span span(TopicPartition partition) {
+        return new Span(
+                requireNonNull(
+                        Topics.beginnings(cluster.admin(), List.of(partition)).get(partition)),
+                requireNonNull(Topics.ends(cluster.admin(), List.of(partition)).get(partition)));
+    }
+
+    /** The newest committed changes of a topic that are wanted, oldest first. Unreadable records are left out. */
+    List<Change> newest(String topic, int limit, Predicate<Change> wanted) {
+        record Timed(long time, Change change) {}
+        List<Timed> found = new ArrayList<>();
+        ChangeDeserializer decoder = new ChangeDeserializer(cluster.registry());
+        List<TopicPartition> partitions = Topics.describe(cluster.admin(), List.of(topic)).values().stream()
+                .flatMap(description -> Topics.partitions(description).stream())
+                .toList();
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+        Topics.beginnings(cluster.admin(), partitions).forEach((partition, first) -> {
+            List<Timed> changes = new ArrayList<>();
+            long to = ends.getOrDefault(partition, first);
+            for (long step = 2L * limit + 2; changes.size() < limit && to > first && step < FURTHEST; step *= 4) {
+                List<Timed> earlier = new ArrayList<>();
+                long from = Math.max(first, to - step);
+                read(partition, from, to, record -> {
+                    Successors.decode(decoder, record)
+                            .filter(wanted)
+                            .ifPresent(change -> earlier.add(new Timed(record.timestamp(), change)));
+                    return true;
+                });
+                changes.addAll(0, earlier);
+                to = from;
+            }
+            found.addAll(changes.subList(Math.max(0, changes.size() - limit), changes.size()));
+        });
+        return found.stream()
+                .sorted(Comparator.comparingLong(Timed::time))
+                .skip(Math.max(0, found.size() - limit))
+                .map(Timed::change)
+                .toList();
+    }
+
+    /** The schema of a topic's last record. A registry's newest is only second best: it never returns to an earlier one. */
+    Optional<TableSchema> newestSchema(String topic) {
+        return newest(topic, 1, change -> true).stream()
+                .findFirst()
+                .map(Change::schema)
+                .or(() ->
+                        cluster.registry().latest(SchemaRegistry.subject(topic)).map(AvroSchemas::fromAvro));
     }
 
     /**

@@ -130,10 +130,10 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
         }
         Change change = fitted.fit(decoded);
         Judgement row = change.type().hasRow() ? plan.judge(change) : null;
-        if (row == null) {
-            bypass(record, plan.bypassed(change));
-        } else {
+        if (row != null) {
             deliver(record, plan, row);
+        } else if (!replayed || !change.type().isMark()) {
+            bypass(record, plan.bypassed(change));
         }
         if (row != null && row.rejection() != null) {
             quarantine(record, plan.quarantine().rejected(rejection, place, row, plan.audit(row)));

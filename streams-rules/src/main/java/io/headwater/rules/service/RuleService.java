@@ -6,19 +6,15 @@ import io.headwater.rules.steps.Plan;
 import io.headwater.rules.steps.RuleSet;
 import io.headwater.rules.steps.Table;
 import io.headwater.runtime.Checkup;
-import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Spelling;
 import io.headwater.runtime.TopicSettings;
 import io.headwater.schematypes.TableSchema;
-import io.headwater.schematypes.avro.AvroSchemas;
-import io.headwater.wire.SchemaRegistry;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -75,10 +71,5 @@ public record RuleService(RuleSet rules, TopicSettings topics) implements Servic
         plan.cells().stream()
                 .filter(cell -> cell.expression() != null)
                 .forEach(cell -> checkup.passed(cell.column() + " is " + cell.expression()));
-    }
-
-    /** A topic's newest schema, if it has one that describes a table. */
-    static Optional<TableSchema> newestSchema(Cluster cluster, String topic) {
-        return cluster.registry().latest(SchemaRegistry.subject(topic)).map(AvroSchemas::fromAvro);
     }
 }

@@ -17,6 +17,7 @@ import org.apache.kafka.streams.processor.api.ProcessorSupplier;
 final class RuleTopology {
     private RuleTopology() {}
 
+    @SuppressWarnings("removal") // The one abstract method of a partitioner is deprecated.
     static Topology of(
             RuleSet rules, String requests, SchemaRegistry registry, ServiceReport report, Surroundings outside) {
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
@@ -25,8 +26,7 @@ final class RuleTopology {
         TopicNameExtractor<byte[], RuleProcessor.Outgoing> topic = (key, outgoing, context) -> outgoing.topic();
         StreamPartitioner<byte[], RuleProcessor.Outgoing> partition =
                 (name, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
-        // An offset that is gone must stop the service, so the input has no reset. The service commits its first
-        // offsets itself.
+        // An offset that is gone must stop the service, so it commits its first offsets itself and has no reset.
         return new Topology()
                 .addSource(AutoOffsetReset.none(), "input", bytes, bytes, rules.from())
                 .addSource(AutoOffsetReset.earliest(), "replay", bytes, bytes, requests)

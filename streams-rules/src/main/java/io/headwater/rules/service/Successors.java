@@ -7,6 +7,7 @@ import io.headwater.wire.Keys;
 import io.headwater.wire.UnreadableRecordException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
@@ -23,29 +24,32 @@ final class Successors {
         this.ofInterest = ofInterest;
     }
 
+    /** A record's change, if it can be decoded. */
+    static Optional<Change> decode(ChangeDeserializer decoder, ConsumerRecord<byte[], byte[]> record) {
+        try {
+            return Optional.of(decoder.deserialize(record.topic(), record.value()));
+        } catch (UnreadableRecordException e) {
+            return Optional.empty();
+        }
+    }
+
     /** The key of a record's row; empty if it has none, or cannot be decoded. */
     static String key(ChangeDeserializer decoder, ConsumerRecord<byte[], byte[]> record) {
-        try {
-            return key(decoder.deserialize(record.topic(), record.value()));
-        } catch (UnreadableRecordException e) {
-            return "";
-        }
+        return decode(decoder, record).map(Successors::key).orElse("");
     }
 
     /** Takes the next record, and returns true. */
     boolean add(ConsumerRecord<byte[], byte[]> record) {
-        Change change;
-        try {
-            change = decoder.deserialize(record.topic(), record.value());
-        } catch (UnreadableRecordException e) {
-            return true;
-        }
-        // A snapshot either brings a row again, or ends by removing it.
-        if (change.type() == ChangeType.TRUNCATE || change.type() == ChangeType.SNAPSHOT_START) {
-            lastClearing = record.offset();
-        } else if (!change.type().isMark() && !key(change).isEmpty() && ofInterest.test(key(change))) {
-            lastByKey.put(key(change), record.offset());
-        }
+        decode(decoder, record).ifPresent(change -> {
+            // A snapshot either brings a row again, or ends by removing it.
+            if (change.type() == ChangeType.TRUNCATE || change.type() == ChangeType.SNAPSHOT_START) {
+                lastClearing = record.offset();
+            }
+            String key = key(change);
+            if (!key.isEmpty() && ofInterest.test(key)) {
+                lastByKey.put(key, record.offset());
+            }
+        });
         return true;
     }
 
@@ -54,6 +58,8 @@ final class Successors {
     }
 
     private static String key(Change change) {
-        return change.schema().key().isEmpty() ? "" : new Keys(change.schema()).text(change.row());
+        return change.type().isMark() || change.schema().key().isEmpty()
+                ? ""
+                : new Keys(change.schema()).text(change.row());
     }
 }

@@ -19,6 +19,25 @@ import org.jspecify.annotations.Nullable;
 final class Casts {
     private Casts() {}
 
+    /**
+     * An operand takes an enum as its label, and a timestamp with an offset as its point in time.
+     *
+     * @param ordered whether values are put in order, which for an enum is not that of its labels' text
+     */
+    static Term operand(Term term, boolean ordered) {
+        if (term.type() instanceof ColumnType.Choice choice) {
+            if (ordered) {
+                throw new ExpressionException(
+                        "rules do not put an enum's values in order. Use IN, or cast it to text.");
+            }
+            return term.typed(ColumnType.varchar(choice.length())).as(Kind.TEXT);
+        }
+        return term.type() instanceof ColumnType.ZonedTimestamp zoned
+                ? Term.<java.time.OffsetDateTime>passing(
+                        new ColumnType.Moment(zoned.digits()), term, java.time.OffsetDateTime::toInstant)
+                : term;
+    }
+
     /** What needs no CAST. */
     static Term implicit(Term term, Kind kind) {
         if (!term.kind.promotesTo(kind)) {
@@ -41,7 +60,15 @@ final class Casts {
     /** Values of exactly this type, as a column holds them. */
     static Term exact(Term term, ColumnType type) {
         Kind kind = Kind.of(type);
-        if (kind == Kind.OTHER) {
+        if (type instanceof ColumnType.Choice choice && !choice.many() && term.kind.promotesTo(Kind.TEXT)) {
+            return Term.<String>passing(type, term, label -> {
+                        if (!choice.labels().contains(label)) {
+                            throw new ValueException("the value is not a label of " + type);
+                        }
+                        return label;
+                    })
+                    .foldedIf(term.isConstant());
+        } else if (kind == Kind.OTHER) {
             if (!Evolution.widens(term.type(), type) && !(term.kind == Kind.UNKNOWN && term.value() == null)) {
                 throw new ExpressionException("a column of type " + type + " takes only NULL or a column of its type.");
             }
@@ -135,7 +162,7 @@ final class Casts {
         } else if (from == Kind.UNKNOWN) {
             return literal((String) term.value(), to);
         } else if (to == Kind.TEXT) {
-            return Term.lenient(ColumnType.TEXT, term, Term.unknown(""), (value, unused) -> Notation.print(value));
+            return Term.lenient(ColumnType.TEXT, term, value -> Notation.print(value, from));
         } else if (from == Kind.TEXT) {
             return Term.<String>strict(to.usual(), term, text -> {
                 Object value = Notation.parse(text, to);
@@ -149,7 +176,7 @@ final class Casts {
                                     : integer.digits(),
                             0)
                     : to.usual();
-            return Term.lenient(type, term, Term.unknown(""), (value, unused) -> Numbers.convert(value, to));
+            return Term.lenient(type, term, value -> Numbers.convert(value, to));
         } else if (from == Kind.BOOLEAN && to == Kind.INTEGER) {
             return Term.<Boolean>strict(ColumnType.INTEGER, term, truth -> truth ? 1L : 0L);
         } else if (from == Kind.INTEGER && to == Kind.BOOLEAN) {
@@ -165,6 +192,10 @@ final class Casts {
 
     /** A literal keeps all the digits that it was given. */
     private static Term literal(@Nullable String text, Kind to) {
+        if (to == Kind.OTHER && text != null) {
+            throw new ExpressionException(
+                    "expressions can only copy a column of this type, or test it for NULL. Cast it to text.");
+        }
         try {
             Object value = text == null ? null : Notation.parse(text, to);
             if (value instanceof Long whole) {

@@ -5,10 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.headwater.runtime.Spelling;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.Evolution;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.Special;
+import io.headwater.schematypes.Values;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A SQL expression, parsed but not yet typed. Every method reports a mistake as an {@link ExpressionException}. */
@@ -29,6 +34,8 @@ public final class Expression {
                     Term.of(ColumnType.TEXT, frame -> frame.change().origin().position()),
             "__commit_time", Term.of(TIME, frame -> frame.change().origin().commitTime()),
             "__read_time", Term.of(TIME, frame -> frame.change().origin().readTime()));
+
+    private static final Set<String> ORDERING = Set.of("<", "<=", ">", ">=", "between", "greatest", "least");
 
     private final String text;
     private final Syntax syntax;
@@ -64,6 +71,24 @@ public final class Expression {
     }
 
     /**
+     * The value of this type that a text spells.
+     *
+     * @throws ValueException if it spells none
+     */
+    public static Object parse(String text, ColumnType type) {
+        Object value = Kind.of(type) == Kind.OTHER ? parseOther(text, type) : Notation.parse(text, Kind.of(type));
+        return value instanceof Special ? value : checked(value, type);
+    }
+
+    private static Object parseOther(String text, ColumnType type) {
+        try {
+            return Values.parse(type, text);
+        } catch (IllegalArgumentException | DateTimeException | HeadwaterException e) {
+            throw new ValueException("the text is not a valid " + type);
+        }
+    }
+
+    /**
      * The one of the names that a user means: the same one, or else the only one that differs in letter case alone.
      *
      * @param exact whether letter case counts
@@ -88,7 +113,7 @@ public final class Expression {
     public Term value(Scope scope, @Nullable ColumnType preferred) {
         Term term = storable(compile(syntax, scope));
         boolean fits = preferred != null
-                && (Evolution.widens(term.type(), preferred)
+                && ((Evolution.widens(term.type(), preferred) && term.kind.promotesTo(Kind.of(preferred)))
                         || (term.kind == Kind.UNKNOWN && Casts.fits(term, preferred))
                         || (term.isConstant()
                                 && term.kind.promotesTo(Kind.of(preferred))
@@ -104,7 +129,11 @@ public final class Expression {
     /** As a key to look for in a column of this type: equal values become equal keys. */
     public Term key(Scope scope, ColumnType type) {
         Term term = compile(syntax, scope);
-        Kind kind = Kind.of(type);
+        if (term.kind == Kind.OTHER && term.type().equals(type)) {
+            return term;
+        }
+        term = Casts.operand(term, false);
+        Kind kind = type instanceof ColumnType.Choice ? Kind.TEXT : Kind.of(type);
         boolean exactNumbers = term.kind == Kind.DECIMAL && kind == Kind.INTEGER;
         return exactNumbers ? term : Casts.implicit(term, kind);
     }
@@ -140,14 +169,14 @@ public final class Expression {
             if (node instanceof Syntax.Literal literal) {
                 return literal.term();
             } else if (node instanceof Syntax.Cast cast) {
-                return Casts.explicit(compile(cast.operand(), scope), cast.type());
+                return Casts.explicit(Casts.operand(compile(cast.operand(), scope), false), cast.type());
             } else if (node instanceof Syntax.Name name) {
                 return column(name, scope);
             }
             Syntax.Call call = (Syntax.Call) node;
             List<Term> arguments = new ArrayList<>();
             for (Syntax argument : call.arguments()) {
-                arguments.add(compile(argument, scope));
+                arguments.add(Casts.operand(compile(argument, scope), ORDERING.contains(call.name())));
             }
             return Functions.find(call)
                     .apply(new Arguments(call, arguments))

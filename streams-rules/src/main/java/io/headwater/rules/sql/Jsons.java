@@ -174,7 +174,7 @@ final class Jsons {
     }
 
     private static String json(Object value, Kind kind) {
-        String text = Notation.print(value);
+        String text = Notation.print(value, kind);
         if (kind == Kind.JSON || kind == Kind.BOOLEAN || (kind.isNumber() && Notation.special(text) == null)) {
             return text;
         }

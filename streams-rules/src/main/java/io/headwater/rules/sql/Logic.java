@@ -124,7 +124,7 @@ final class Logic {
         return Term.of(BOOLEAN, frame -> {
             Object a = sides[0].run(frame);
             Object b = sides[1].run(frame);
-            return a == null || b == null ? a != null || b != null : both.order.compare(a, b) != 0;
+            return (a == null || b == null) ? (a != null || b != null) : both.order.compare(a, b) != 0;
         });
     }
 
@@ -191,12 +191,14 @@ final class Logic {
         Compared both = Compared.of(arguments.all());
         Term first = both.terms.get(0);
         Term.Code second = both.terms.get(1).code;
-        return Term.of(first.type(), frame -> {
+        Term result = Term.of(first.type(), frame -> {
                     Object a = first.code.run(frame);
                     Object b = second.run(frame);
                     return a != null && b != null && both.order.compare(a, b) == 0 ? null : a;
                 })
                 .as(first.kind);
+        // A real is compared as a double, but stays a real.
+        return arguments.get(0).kind == Kind.REAL ? Casts.explicit(result, new TypeName(Kind.REAL, null)) : result;
     }
 
     private static Term extreme(Arguments arguments, int direction) {

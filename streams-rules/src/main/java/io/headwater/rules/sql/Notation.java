@@ -35,8 +35,10 @@ final class Notation {
 
     private Notation() {}
 
-    static String print(Object value) {
-        if (value instanceof Double || value instanceof Float) {
+    static String print(Object value, Kind kind) {
+        if (kind == Kind.DECIMAL && value instanceof Special special) {
+            return special.text().replace("inf", "Inf");
+        } else if (value instanceof Double || value instanceof Float) {
             return printFloat((Number) value);
         } else if (value instanceof byte[]) {
             return "\\x" + Values.text(value);
@@ -125,8 +127,8 @@ final class Notation {
 
     private static boolean parseBoolean(String text) {
         return switch (text) {
-            case "t", "true", "y", "yes", "on", "1" -> true;
-            case "f", "false", "n", "no", "off", "0" -> false;
+            case "t", "tr", "tru", "true", "y", "ye", "yes", "on", "1" -> true;
+            case "f", "fa", "fal", "fals", "false", "n", "no", "of", "off", "0" -> false;
             default -> throw new IllegalArgumentException();
         };
     }

@@ -47,8 +47,12 @@ final class Numbers {
                 1,
                 a -> number(a).kind.isFloat()
                         ? floating(a, x -> Math.signum(x) + 0.0)
-                        : Term.<BigDecimal>strict(
-                                decimal(1, 0), a.as(0, Kind.DECIMAL), x -> BigDecimal.valueOf(x.signum())));
+                        : Term.lenient(
+                                decimal(1, 0),
+                                a.as(0, Kind.DECIMAL),
+                                x -> x instanceof BigDecimal decimal
+                                        ? BigDecimal.valueOf(decimal.signum())
+                                        : convert(Math.signum(approximate(x)), Kind.DECIMAL)));
         all.add(
                 "div",
                 2,
@@ -285,8 +289,11 @@ final class Numbers {
     }
 
     private static Term floating(Arguments a, DoubleUnaryOperator function) {
-        return Term.<Double>strict(
-                ColumnType.DOUBLE, a.as(0, Kind.DOUBLE), x -> finite(function.applyAsDouble(x), x, x));
+        return Term.<Double>strict(ColumnType.DOUBLE, a.as(0, Kind.DOUBLE), x -> {
+            double result = function.applyAsDouble(x);
+            // The root or logarithm of minus infinity is as wrong as that of minus one.
+            return finite(result, Double.isNaN(result) && !x.isNaN() ? 0 : x, 0);
+        });
     }
 
     private static Term unary(
@@ -298,8 +305,7 @@ final class Numbers {
         return Term.lenient(
                 term.type(),
                 term,
-                Term.unknown(""),
-                (x, unused) -> x instanceof BigDecimal decimal
+                x -> x instanceof BigDecimal decimal
                         ? exact.apply(decimal)
                         : convert(floating.applyAsDouble(approximate(x)), term.kind));
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A typed and compiled expression. Safe for many threads. */
 public final class Term {
     /** Ends an evaluation that reads a value which the source could not give. */
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It has no stack trace, and never leaves this class.
     private static final ValueException UNAVAILABLE = new ValueException("a value is unavailable");
 
     @SuppressWarnings("NullAway") // A constant reads nothing.
@@ -105,7 +106,15 @@ public final class Term {
         });
     }
 
-    /** A function that is NULL if an argument is, and is given special values. */
+    /** A function that is NULL if its argument is, and is given special values. */
+    static Term lenient(ColumnType type, Term a, Unary<Object> function) {
+        Code first = a.code;
+        return of(type, frame -> {
+            Object x = first.run(frame);
+            return x == null ? null : function.apply(x);
+        });
+    }
+
     static Term lenient(ColumnType type, Term a, Term b, Binary<Object, Object> function) {
         Code first = a.code;
         Code second = b.code;

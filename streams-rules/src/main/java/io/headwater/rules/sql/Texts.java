@@ -187,16 +187,19 @@ final class Texts {
     }
 
     private static Term concat(Term separator, List<Term> parts) {
-        Term.Code[] codes = Term.codes(parts);
+
         return Term.of(TEXT, frame -> {
             if (!(separator.code.run(frame) instanceof String between)) {
                 return null;
             }
             StringJoiner joined = new StringJoiner(between);
-            for (Term.Code code : codes) {
-                Object value = code.run(frame);
+            for (Term part : parts) {
+                Object value = part.code.run(frame);
                 if (value != null) {
-                    requireRoom(joined.add(value instanceof Boolean truth ? (truth ? "t" : "f") : Notation.print(value))
+                    requireRoom(joined.add(
+                                    value instanceof Boolean truth
+                                            ? (truth ? "t" : "f")
+                                            : Notation.print(value, part.kind))
                             .length());
                 }
             }
@@ -254,7 +257,7 @@ final class Texts {
             return text;
         }
         if (by.length() > sought.length()) {
-            long count = (text.length() - text.replace(sought, "").length()) / sought.length();
+            long count = ((long) text.length() - text.replace(sought, "").length()) / sought.length();
             requireRoom(text.length() + count * (by.length() - sought.length()));
         }
         return text.replace(sought, by);

@@ -185,7 +185,7 @@ final class Times {
         return Stream.of(a, b)
                 .mapToInt(term -> term.isConstant()
                                 && term.value() instanceof Interval span
-                                && span.time().getNano() % 1000 != 0
+                                && span.time().toNanosPart() % 1000 != 0
                         ? 9
                         : digits(term.type()))
                 .reduce(6, Math::max);

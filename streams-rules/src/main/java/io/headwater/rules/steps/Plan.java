@@ -187,7 +187,7 @@ public final class Plan {
             try {
                 action.work().accept(row);
             } catch (ValueException e) {
-                continue;
+                // The slots that this step would have filled stay unavailable.
             }
         }
         return gather(slots);

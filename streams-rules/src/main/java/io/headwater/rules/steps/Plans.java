@@ -5,7 +5,6 @@ import io.headwater.schematypes.Column;
 import io.headwater.schematypes.TableSchema;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -17,7 +16,7 @@ public final class Plans {
     private final RuleSet rules;
     private final Function<String, Table> tables;
     private final Supplier<Optional<TableSchema>> newest;
-    private final Map<TableSchema, Fitted> plans = new IdentityHashMap<>();
+    private final IdentityHashMap<TableSchema, Fitted> plans = new IdentityHashMap<>();
 
     /**
      * A plan for records of one schema.

@@ -30,5 +30,9 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.headwater</groupId>
+      <artifactId>headwater-streams-rules</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
             io.headwater.benchmarks.tables.TablesBenchmark.class,
             io.headwater.benchmarks.lineage.LineageBenchmark.class,
             io.headwater.benchmarks.reporter.ReporterBenchmark.class,
+            io.headwater.benchmarks.rules.RulesBenchmark.class,
         })
 public final class Benchmarks {
     @Option(

@@ -7,6 +7,8 @@ import type { NodeDetails } from "../api/types";
 import { History } from "../history/HistoryPage";
 import { NodeImpact } from "../impact/ImpactView";
 import { Explorer } from "../lineage/Explorer";
+import { QualityView } from "../rules/QualityView";
+import { Workbench } from "../rules/Workbench";
 import { SchemaView } from "../schema/SchemaView";
 import { nodeAddress } from "../shell/address";
 import { Heading } from "../shell/Heading";
@@ -30,6 +32,12 @@ function viewsOf(node: NodeDetails): View[] {
       path: "topology",
       name: "Topology",
       content: node.topology && <TopologyView name={node.name} topology={node.topology} />,
+    },
+    { path: "quality", name: "Quality", content: node.role === "rules" && <QualityView node={node} /> },
+    {
+      path: "workbench",
+      name: "Workbench",
+      content: (node.kind === "topic" || node.role === "rules") && <Workbench node={node} />,
     },
     { path: "history", name: "History", content: <History node={node} /> },
   ].filter(({ content }) => content);

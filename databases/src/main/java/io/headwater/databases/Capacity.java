@@ -52,7 +52,13 @@ public final class Capacity {
      * @throws IllegalArgumentException saying why it does not fit
      */
     public static void require(ColumnType column, Object value) {
-        if (value instanceof String text) {
+        if (value instanceof String text && column instanceof Bits bits) {
+            require(
+                    bits.fixed()
+                            ? text.length() == bits.length()
+                            : bits.length() == UNBOUNDED || text.length() <= bits.length(),
+                    "it has another number of bits");
+        } else if (value instanceof String text) {
             require(
                     !(column instanceof Text type)
                             || type.length() == UNBOUNDED

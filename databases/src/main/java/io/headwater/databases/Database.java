@@ -2,6 +2,7 @@ package io.headwater.databases;
 
 import io.headwater.databases.h2.H2Dialect;
 import io.headwater.databases.mysql.MySqlDialect;
+import io.headwater.databases.oracle.OracleDialect;
 import io.headwater.databases.postgres.PostgresDialect;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
@@ -50,7 +51,12 @@ public final class Database {
 
     /** New each time, since a dialect may learn from its server. */
     private static Stream<Dialect> dialects() {
-        return Stream.of(new PostgresDialect(), MySqlDialect.mariadb(), MySqlDialect.mysql(), new H2Dialect());
+        return Stream.of(
+                new PostgresDialect(),
+                MySqlDialect.mariadb(),
+                MySqlDialect.mysql(),
+                new OracleDialect(),
+                new H2Dialect());
     }
 
     public String name() {

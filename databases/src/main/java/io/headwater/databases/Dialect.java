@@ -7,8 +7,10 @@ import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -60,6 +62,16 @@ public interface Dialect {
     @Nullable
     String nativeType(ColumnType type);
 
+    /** A native type as SQL names it. Its text may also carry the type's definition. */
+    default String declared(String nativeType) {
+        return nativeType;
+    }
+
+    /** Whether two native types are one, though its definition may have grown. */
+    default boolean sameType(String a, String b) {
+        return a.equals(b);
+    }
+
     /**
      * The table with its native types changed as the engine's keys and limits demand.
      *
@@ -93,6 +105,32 @@ public interface Dialect {
     /** Whether DDL can be rolled back with the rest of its transaction. */
     boolean transactionalDdl();
 
+    /** The statements that give the database the table's types. They are committed before the table uses them. */
+    default List<String> prepareTypes(Connection connection, TableSchema table) throws SQLException {
+        return List.of();
+    }
+
+    /** The statements that give a table's columns their comments, where those differ from an earlier state's. */
+    default List<String> comments(List<Column> earlier, TableSchema table) {
+        Map<String, String> old = new HashMap<>();
+        earlier.forEach(column -> old.put(column.id(), Objects.requireNonNullElse(column.comment(), "")));
+        return table.columns().stream()
+                .filter(column ->
+                        !old.getOrDefault(column.id(), "").equals(Objects.requireNonNullElse(column.comment(), "")))
+                .map(column -> comment(table.name(), column))
+                .toList();
+    }
+
+    default String comment(TableName table, Column column) {
+        return "COMMENT ON COLUMN " + quote(table) + "." + quote(column.name()) + " IS "
+                + string(Objects.requireNonNullElse(column.comment(), ""));
+    }
+
+    /** A string constant. */
+    default String string(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
     default String createTable(TableSchema table) {
         String columns = table.columns().stream()
                 .map(column -> "\n  " + definition(column))
@@ -102,11 +140,11 @@ public interface Dialect {
     }
 
     default String definition(Column column) {
-        return quote(column.name()) + " " + column.typeText() + (column.nullable() ? "" : " NOT NULL");
+        return quote(column.name()) + " " + declared(column.typeText()) + (column.nullable() ? "" : " NOT NULL");
     }
 
-    /** The statement for one step. A {@link Step.Retype} is only ever run on a table that is empty. */
-    default String alterTable(Connection connection, TableName table, Step step) throws SQLException {
+    /** The statements for one step. A {@link Step.Retype} is only ever run on a table that is empty. */
+    default List<String> alterTable(Connection connection, TableName table, Step step) throws SQLException {
         String action;
         if (step instanceof Step.Add add) {
             action = "ADD COLUMN " + definition(add.column());
@@ -127,12 +165,17 @@ public interface Dialect {
             action =
                     "DROP CONSTRAINT " + quote(Sql.primaryKey(connection, table).name());
         }
-        return "ALTER TABLE " + quote(table) + " " + action;
+        return List.of("ALTER TABLE " + quote(table) + " " + action);
+    }
+
+    /** Whether a change of type failed for a value that does not convert, a key no longer unique, or want of a cast. */
+    default boolean failedToConvert(SQLException e) {
+        return String.valueOf(e.getSQLState()).matches("2[23].*|42804|42846");
     }
 
     /** The action that gives a column its type. */
     default String setType(Column column) {
-        return "ALTER COLUMN " + quote(column.name()) + " SET DATA TYPE " + column.typeText();
+        return "ALTER COLUMN " + quote(column.name()) + " SET DATA TYPE " + declared(column.typeText());
     }
 
     // Rows

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record NativeType(
         String name, @Nullable Integer size, @Nullable Integer scale) {
     private static final Pattern SHAPE =
-            Pattern.compile("([A-Za-z ]+)(?:\\((\\d{1,9})(?:,(-?\\d{1,9}))?\\))?([A-Za-z ]*)");
+            Pattern.compile("([A-Za-z][A-Za-z0-9_ ]*)(?:\\((\\d{1,9})(?:,(-?\\d{1,9}))?\\))?([A-Za-z ]*)");
 
     /** Text that is no type has an empty name. */
     public static NativeType parse(String text) {

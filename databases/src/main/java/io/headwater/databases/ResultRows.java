@@ -1,10 +1,14 @@
 package io.headwater.databases;
 
+import io.headwater.schematypes.Column;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A query's rows from a JDBC result, fetched a few at a time. */
@@ -32,6 +36,33 @@ public final class ResultRows implements Rows {
             statement.close();
             throw e;
         }
+    }
+
+    /**
+     * The query with each column selected through an expression of its quoted name. One that begins by selecting just
+     * these columns keeps its order; any other is read as a derived table.
+     */
+    public static String selecting(
+            Dialect dialect, List<Column> columns, String select, BiFunction<Column, String, String> expression) {
+        String names = dialect.names(columns);
+        String plain = "SELECT " + names + " FROM ";
+        String exact = columns.stream()
+                .map(column -> expression.apply(column, dialect.quote(column.name())))
+                .collect(Collectors.joining(", ", "SELECT ", " FROM "));
+        if (exact.equals(plain)) {
+            return select;
+        }
+        return select.startsWith(plain)
+                ? exact + select.substring(plain.length())
+                : "WITH headwater_rows (" + names + ") AS (" + select + ") " + exact + "headwater_rows";
+    }
+
+    /** Reads a column by way of its text. */
+    public static Getter parsing(Function<String, Object> parser) {
+        return (row, column) -> {
+            String text = row.getString(column);
+            return text == null ? null : parser.apply(text);
+        };
     }
 
     @Override

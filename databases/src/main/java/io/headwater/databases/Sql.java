@@ -4,6 +4,7 @@ import io.headwater.schematypes.TableName;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -61,6 +62,19 @@ public final class Sql {
         String first =
                 connection.isWrapperFor(org.mariadb.jdbc.Connection.class) ? " LIMIT 1" : " FETCH FIRST 1 ROWS ONLY";
         return !list(connection, sql + first, row -> true, parameters).isEmpty();
+    }
+
+    /** Whether each column of a table, whose name is quoted, allows NULL. */
+    public static Map<String, Boolean> nullability(Connection connection, String table) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
+            ResultSetMetaData columns = none.getMetaData();
+            Map<String, Boolean> nullable = new TreeMap<>();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                nullable.put(columns.getColumnName(i), columns.isNullable(i) != ResultSetMetaData.columnNoNulls);
+            }
+            return nullable;
+        }
     }
 
     public static PrimaryKey primaryKey(Connection connection, TableName table) throws SQLException {

@@ -1,8 +1,5 @@
 package io.headwater.databases;
 
-import static io.headwater.testing.TestEngine.MARIADB;
-import static io.headwater.testing.TestEngine.MYSQL;
-
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableSchema;
@@ -17,30 +14,45 @@ import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.assertj.core.api.SoftAssertions;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every type of every source into every target: the values are equal, or they are refused as listed here. */
 class TypeContractTest {
-    @Test
-    void mariadbTypes() throws SQLException {
-        copyAll(MARIADB, MARIADB, MYSQL);
+    private static final String NOT_IN_MYSQL =
+            "double_nan num_nan num_inf date_inf date_bc ts_inf tstz_inf num_huge tstz_bc bounded_arr";
+    private static final String NOT_DATES = "date_zero date_zero_nn date_part0 dt_zero_nn dt_part0 ts_zero";
+
+    private static String refused(TestEngine source, String target) {
+        if (source == TestEngine.POSTGRESQL) {
+            return switch (target) {
+                case "postgresql" -> "";
+                case "h2" -> "num_nan num_inf date_inf ts_inf tstz_inf time24 tstz_bc timetz24 bounded_arr";
+                case "oracle" -> "varchar50 num_nan num_inf date_inf date_bc ts_inf tstz_inf tstz_bc bounded_arr";
+                default -> NOT_IN_MYSQL;
+            };
+        }
+        return switch (target) {
+            case "postgresql" -> "nul_char " + NOT_DATES;
+            case "h2" -> NOT_DATES;
+            case "oracle" -> "dec65_30 varchar50 date_zero date_zero_nn date_part0 dt_zero_nn set dt_part0 ts_zero";
+            default -> "";
+        };
     }
 
-    @Test
-    void mysqlTypes() throws SQLException {
-        copyAll(MYSQL, MARIADB, MYSQL);
-    }
-
-    private static void copyAll(TestEngine engine, TestEngine... targets) throws SQLException {
+    @ParameterizedTest
+    @EnumSource
+    void everyValueArrivesOrIsRefused(TestEngine engine) throws SQLException {
         SoftAssertions softly = new SoftAssertions();
         try (Site source = Site.of(engine.source())) {
             List<TableSchema> tables = new ArrayList<>();
             for (TypeCase type : engine.cases()) {
                 tables.add(fill(source, type));
             }
-            for (TestEngine other : targets) {
+            for (Site target : Site.targets()) {
                 List<String> refused = new ArrayList<>();
-                try (Site target = Site.of(other.target())) {
+                try (target) {
+                    String other = target.dialect().engine();
                     for (TableSchema table : tables) {
                         try {
                             copy(source, table, target, softly);
@@ -51,10 +63,10 @@ class TypeContractTest {
                             softly.fail(table.name() + " into " + other + ": " + e);
                         }
                     }
+                    softly.assertThat(String.join(" ", refused))
+                            .as("refused by %s", other)
+                            .isEqualTo(refused(engine, other));
                 }
-                softly.assertThat(String.join(" ", refused))
-                        .as("refused by %s", other)
-                        .isEqualTo("");
             }
         }
         softly.assertAll();
@@ -77,13 +89,18 @@ class TypeContractTest {
         String what = table.name().table() + " into " + target.dialect().engine();
         List<@Nullable Object[]> rows = source.read(table, "");
         TableSchema made = target.create(table);
-        softly.assertThat(target.dialect()
-                        .layout(target.connection(), made.name())
-                        .values())
-                .as(what)
-                .containsExactlyElementsOf(
-                        made.columns().stream().map(Column::typeText).toList());
+        if (target.isReal()) {
+            softly.assertThat(target.dialect()
+                            .layout(target.connection(), made.name())
+                            .values())
+                    .as(what)
+                    .containsExactlyElementsOf(
+                            made.columns().stream().map(Column::typeText).toList());
+        }
         target.insert(made, rows);
+        for (@Nullable Object[] row : rows) {
+            findByLiteral(target, made, row[1], softly);
+        }
         softly.assertThat(Site.texts(target.read(made, ""))).as(what).isEqualTo(Site.texts(rows));
         if (target.dialect().engine().equals(table.engine())) {
             String all = "SELECT id, "
@@ -93,6 +110,22 @@ class TypeContractTest {
                     .as(what)
                     .isEqualTo(source.sql().rows(all));
             softly.assertThat(made.columns()).as(what).isEqualTo(table.columns());
+        }
+    }
+
+    /** Snapshots and look-ups name a row by its key's literals. */
+    private static void findByLiteral(Site site, TableSchema table, @Nullable Object value, SoftAssertions softly)
+            throws SQLException {
+        Column column = table.columns().get(1);
+        boolean readable = site.isReal() || !(value instanceof Double number) || Double.isFinite(number);
+        if (value != null
+                && readable
+                && !column.typeText().matches("(?i).*(json|xml|lob|point|polygon|box|geometry|float\\().*")) {
+            String where = " WHERE " + site.dialect().quote(column.name()) + " = "
+                    + site.dialect().literal(column, value);
+            softly.assertThat(site.read(table, where))
+                    .as("%s in %s", where, site)
+                    .hasSize(1);
         }
     }
 }

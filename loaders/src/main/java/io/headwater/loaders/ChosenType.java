@@ -33,7 +33,7 @@ public record ChosenType(Glob columns, ColumnType type, String nativeType) {
                         && !NativeType.parse(usual)
                                 .name()
                                 .equals(NativeType.parse(folded).name()));
-        if (own != null && variant) {
+        if (own != null && !(own instanceof ColumnType.Other) && variant) {
             return new ChosenType(new Glob(columns), own, folded);
         }
         if (common == null || usual == null) {

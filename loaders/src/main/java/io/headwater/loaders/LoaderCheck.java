@@ -113,6 +113,7 @@ final class LoaderCheck {
             current = Layouts.disown(current, wanted);
         }
         List<Step> steps = Migrations.steps(
+                target.dialect(),
                 current,
                 source.engine() == null
                         ? layouts.forRows(current, wanted)
@@ -121,11 +122,8 @@ final class LoaderCheck {
             if (step instanceof Step.DropKey) {
                 checkup.wouldRun("TRUNCATE TABLE " + target.dialect().quote(name));
             }
-            checkup.wouldRun(target.dialect()
-                    .alterTable(
-                            connection,
-                            name,
-                            step instanceof Step.Retype retype ? new Step.Widen(retype.from(), retype.to()) : step));
+            Step tried = step instanceof Step.Retype retype ? new Step.Widen(retype.from(), retype.to()) : step;
+            target.dialect().alterTable(connection, name, tried).forEach(checkup::wouldRun);
         }
         if (steps.isEmpty()) {
             checkup.passed(name + " fits " + topic + ".");

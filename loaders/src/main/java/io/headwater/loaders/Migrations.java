@@ -39,10 +39,10 @@ final class Migrations {
     }
 
     /** The steps that change something in the database. */
-    static List<Step> steps(TableSchema from, TableSchema to) {
+    static List<Step> steps(Dialect dialect, TableSchema from, TableSchema to) {
         return Evolution.plan(from, to).stream()
-                .filter(step -> !(step instanceof Step.Widen widen && sameType(widen.from(), widen.to())))
-                .filter(step -> !(step instanceof Step.Retype retype && sameType(retype.from(), retype.to())))
+                .filter(step -> !(step instanceof Step.Widen widen && sameType(dialect, widen.from(), widen.to())))
+                .filter(step -> !(step instanceof Step.Retype retype && sameType(dialect, retype.from(), retype.to())))
                 .toList();
     }
 
@@ -53,7 +53,7 @@ final class Migrations {
             return;
         }
         if (step instanceof Step.Retype || step instanceof Step.DropKey) {
-            execute("TRUNCATE TABLE " + dialect.quote(table), ran);
+            execute(List.of("TRUNCATE TABLE " + dialect.quote(table)), ran);
         }
         execute(dialect.alterTable(connection, table, step), ran);
     }
@@ -79,8 +79,7 @@ final class Migrations {
             execute(dialect.alterTable(connection, table, step), ran);
             return true;
         } catch (SQLException e) {
-            // A value that does not convert, a key that is no longer unique, or types with no cast between them.
-            if (!String.valueOf(e.getSQLState()).matches("2[23].*|42804|42846")) {
+            if (!dialect.failedToConvert(e)) {
                 throw e;
             }
             if (before != null) {
@@ -90,9 +89,11 @@ final class Migrations {
         }
     }
 
-    private void execute(String sql, Consumer<String> ran) throws SQLException {
-        Sql.execute(connection, sql);
-        ran.accept(sql);
+    void execute(List<String> statements, Consumer<String> ran) throws SQLException {
+        for (String sql : statements) {
+            Sql.execute(connection, sql);
+            ran.accept(sql);
+        }
     }
 
     /** NOT NULL waits until a snapshot has filled the column. */
@@ -108,7 +109,7 @@ final class Migrations {
                                 + " IS NULL");
     }
 
-    private static boolean sameType(Column a, Column b) {
-        return a.typeText().equals(b.typeText());
+    private static boolean sameType(Dialect dialect, Column a, Column b) {
+        return dialect.sameType(a.typeText(), b.typeText());
     }
 }

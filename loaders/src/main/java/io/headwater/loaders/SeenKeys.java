@@ -69,9 +69,11 @@ final class SeenKeys implements AutoCloseable {
             throws SQLException {
         if (snapshot.key().stream().allMatch(id -> from.withId(id) != null && to.withId(id) != null)) {
             TableSchema seen = layout(to, snapshot);
-            for (Step step : Migrations.steps(layout(from, snapshot), seen)) {
+            for (Step step : Migrations.steps(dialect, layout(from, snapshot), seen)) {
                 if (step instanceof Step.Widen) {
-                    Sql.execute(connection, dialect.alterTable(connection, seen.name(), step));
+                    for (String sql : dialect.alterTable(connection, seen.name(), step)) {
+                        Sql.execute(connection, sql);
+                    }
                 }
             }
         }

@@ -10,15 +10,11 @@ import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** A loader's database: which of its tables belongs to which topic, and what it takes to begin one. */
 record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Ledger ledger, Quarantine quarantine) {
@@ -103,7 +99,7 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
             if (!hasSchema(connection, name.schema())) {
                 statements.add("CREATE SCHEMA " + dialect.quote(name.schema()));
             }
-            statements.add(dialect.createTable(wanted));
+            statements.addAll(creation(connection, wanted));
             return new Beginning(statements, wanted);
         }
         String refusal = "Cannot load " + topic + " into " + name + ": ";
@@ -114,7 +110,9 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
                     refusal + "it is loaded from the topic " + owner.get().topic() + "." + cure);
         }
         if (settings.existingTable() == ExistingTable.REPLACE) {
-            return new Beginning(List.of("DROP TABLE " + dialect.quote(name), dialect.createTable(wanted)), wanted);
+            List<String> statements = new ArrayList<>(List.of("DROP TABLE " + dialect.quote(name)));
+            statements.addAll(creation(connection, wanted));
+            return new Beginning(statements, wanted);
         }
         if (settings.existingTable() == ExistingTable.REFUSE && !isEmpty(connection, name)) {
             throw new HeadwaterException(refusal + "it holds rows that Headwater did not write." + cure
@@ -124,30 +122,30 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
         if (!key.isEmpty() && !Sql.primaryKey(connection, name).columns().equals(key)) {
             throw new HeadwaterException(refusal + "its primary key is not " + key + "." + cure);
         }
-        Set<String> nullable = nullableColumns(connection, name);
+        Map<String, Boolean> nullable = Sql.nullability(connection, dialect.quote(name));
         List<Column> present = new ArrayList<>();
         for (Column column : wanted.columns()) {
             String type = layout.get(column.name());
             if (type != null) {
-                present.add(adopt(column, type, refusal, cure).withNullable(nullable.contains(column.name())));
+                present.add(
+                        adopt(column, type, refusal, cure).withNullable(nullable.getOrDefault(column.name(), true)));
             }
         }
-        return new Beginning(List.of(), wanted.withColumns(present));
+        TableSchema adopted = wanted.withColumns(present);
+        for (Column needed : dialect.fit(adopted).keyColumns()) {
+            if (!adopted.keyColumns().contains(needed)) {
+                throw new HeadwaterException(refusal + "its key column " + needed.name()
+                        + " may take different keys for the same. Change it to " + needed.typeText() + ".");
+            }
+        }
+        return new Beginning(dialect.prepareTypes(connection, adopted), adopted);
     }
 
-    /** Whether the database forbids NULL in a column is not in its layout, so it is asked with a query of no rows. */
-    private Set<String> nullableColumns(Connection connection, TableName table) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet none = statement.executeQuery("SELECT * FROM " + dialect.quote(table) + " WHERE 1 = 0")) {
-            ResultSetMetaData columns = none.getMetaData();
-            Set<String> names = new HashSet<>();
-            for (int i = 1; i <= columns.getColumnCount(); i++) {
-                if (columns.isNullable(i) != ResultSetMetaData.columnNoNulls) {
-                    names.add(columns.getColumnName(i));
-                }
-            }
-            return names;
-        }
+    private List<String> creation(Connection connection, TableSchema table) throws SQLException {
+        List<String> statements = new ArrayList<>(dialect.prepareTypes(connection, table));
+        statements.add(dialect.createTable(table));
+        statements.addAll(dialect.comments(List.of(), table));
+        return statements;
     }
 
     boolean isEmpty(Connection connection, TableName table) throws SQLException {
@@ -159,7 +157,7 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
         Map<String, String> layout = dialect.layout(connection, table.name());
         for (Column column : table.columns()) {
             String type = layout.get(column.name());
-            if (!column.typeText().equals(type)) {
+            if (type == null || !dialect.sameType(column.typeText(), type)) {
                 throw new HeadwaterException("Cannot write to " + table.name() + ": its column " + column.name()
                         + (type == null ? " is gone" : " is now " + type) + ", and Headwater made it "
                         + column.typeText()
@@ -169,7 +167,7 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
     }
 
     private Column adopt(Column column, String type, String refusal, String cure) {
-        if (type.equals(column.typeText())) {
+        if (dialect.sameType(type, column.typeText())) {
             return column;
         }
         var logical = dialect.logicalType(type);

@@ -124,13 +124,20 @@ final class TargetTable {
     }
 
     void migrate(TableSchema goal) throws SQLException {
+        // Tables share types, and a new label of an enum cannot be used before it is committed.
+        if (!dialect.prepareTypes(connection, goal).isEmpty()) {
+            synchronized (target.ledger()) {
+                migrations.execute(dialect.prepareTypes(connection, goal), uncommittedDdl::add);
+                commit();
+            }
+        }
         migrate(goal, 0, false);
     }
 
     /** Saves its progress before each step, so that a crash leaves at most one step in doubt. */
     private void migrate(TableSchema goal, int done, boolean resumed) throws SQLException {
         TableSchema from = schema();
-        List<Step> steps = Migrations.steps(from, goal);
+        List<Step> steps = Migrations.steps(dialect, from, goal);
         for (int i = done; i < steps.size(); i++) {
             if (dialect.transactionalDdl()) {
                 fence();
@@ -142,6 +149,7 @@ final class TargetTable {
                 migrations.run(from.name(), steps.get(i), uncommittedDdl::add);
             }
         }
+        migrations.execute(dialect.comments(from.columns(), goal), uncommittedDdl::add);
         LoadState.Snapshot snapshot = state().snapshot();
         if (snapshot != null && snapshot.seen() != null && from.key().equals(goal.key())) {
             SeenKeys.widen(dialect, connection, from, goal, snapshot);

@@ -4,6 +4,7 @@ import io.headwater.schematypes.ColumnType.Decimal;
 import io.headwater.schematypes.ColumnType.Float64;
 import io.headwater.schematypes.ColumnType.Numeric;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -75,6 +76,15 @@ public final class Values {
             return UUID.fromString(text);
         }
         return text;
+    }
+
+    /** The same, where the text may also be that of a {@link Special}. */
+    public static Object parseOrSpecial(ColumnType type, String text) {
+        try {
+            return parse(type, text);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            return new Special(text);
+        }
     }
 
     /** The same value in a type to which its own type {@linkplain Evolution#widens widens}. */

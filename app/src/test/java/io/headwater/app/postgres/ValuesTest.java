@@ -3,6 +3,7 @@ package io.headwater.app.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.headwater.app.Rig;
+import io.headwater.app.run.Runner;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,17 +154,65 @@ class ValuesTest {
     }
 
     @Test
-    void aDomainTravelsAsTheTypeItRestsOn() {
+    void theSameValuesComeFromALogThatIsReadAsText() {
+        try (Rig rig = new Rig(folder)) {
+            rig.source.execute(create());
+            rig.catchUp();
+            // Gone before the producer is back, so that only the log tells of it.
+            rig.source.execute(
+                    "ALTER TABLE t ADD address inet",
+                    "INSERT INTO t (id, address) VALUES (-1, '::1')",
+                    "ALTER TABLE t DROP address");
+            rig.start();
+            rig.awaitMirrored("t");
+            rig.source.execute(insert(0));
+            rig.awaitMirrored("t");
+        }
+    }
+
+    @Test
+    void typesAreCreatedAndFollowTheirChanges() {
         try (Rig rig = new Rig(folder)) {
             rig.source.execute(
+                    "CREATE SCHEMA kinds",
+                    "CREATE TYPE kinds.mood AS ENUM ('sad', 'happy')",
+                    "CREATE TYPE pair AS (a int, b text)",
                     "CREATE DOMAIN code AS varchar(3)",
                     "CREATE DOMAIN country AS code",
-                    "CREATE TABLE t (id int PRIMARY KEY, c country)");
+                    "CREATE TABLE t (m kinds.mood PRIMARY KEY, p pair, c country, g int GENERATED ALWAYS AS (1) STORED)",
+                    "CREATE TABLE u (id int PRIMARY KEY, moods kinds.mood[])",
+                    "INSERT INTO t VALUES ('sad', '(1,x)', 'DE')");
+            try (Runner running = rig.start()) {
+                rig.source.execute("INSERT INTO t VALUES ('happy')", "INSERT INTO u VALUES (1, '{sad}')");
+                assertThat(running.catchUp()).isEmpty();
+                rig.source.execute(
+                        "ALTER TYPE kinds.mood ADD VALUE 'it''s ok' BEFORE 'happy'",
+                        "INSERT INTO t VALUES ('it''s ok'); INSERT INTO u VALUES (2, ARRAY['it''s ok'::kinds.mood])");
+                rig.awaitMirrored("t");
+                rig.awaitMirrored("u");
+            }
+            assertThat(rig.target.rows("SELECT m FROM t ORDER BY m")).containsExactly("sad", "it's ok", "happy");
+            rig.source.execute(
+                    "UPDATE t SET p = '(2,\"y,z\")'",
+                    "ALTER TYPE pair ADD ATTRIBUTE c date",
+                    "ALTER TYPE kinds.mood RENAME VALUE 'sad' TO 'blue'",
+                    "UPDATE t SET p = '(3,z,2024-01-01)' WHERE m = 'happy'");
             rig.catchUp();
-            rig.source.execute("INSERT INTO t VALUES (1, 'DE')");
-            rig.catchUp();
-            assertThat(rig.target.rows("SELECT c, pg_typeof(c) FROM t")).containsExactly("DE|character varying");
-            assertThat(rig.codes("t")).isEqualTo("BEI");
+            rig.assertMirrored("t");
+            rig.assertMirrored("u");
+        }
+    }
+
+    @Test
+    void aTypeWhoseExtensionTheTargetLacksIsNamed() {
+        try (Rig rig = new Rig(folder)) {
+            rig.source.execute(
+                    "CREATE EXTENSION hstore",
+                    "CREATE TABLE t (id int PRIMARY KEY, v hstore)",
+                    "INSERT INTO t VALUES (1, 'a=>b')");
+            assertThat(rig.failure()).contains("hstore", "Install its extension");
+            rig.mirror("", "types: {t.v: text},").catchUp();
+            assertThat(rig.target.rows("SELECT v FROM t")).containsExactly("\"a\"=>\"b\"");
         }
     }
 

@@ -1,23 +1,24 @@
 package io.headwater.databases.h2;
 
 import io.headwater.databases.Address;
+import io.headwater.databases.BatchWriter;
+import io.headwater.databases.Capacity;
+import io.headwater.databases.Catalogs;
 import io.headwater.databases.Dialect;
+import io.headwater.databases.ResultRows;
 import io.headwater.databases.Rows;
 import io.headwater.databases.Sql;
 import io.headwater.databases.TableWriter;
-import io.headwater.databases.UnsupportedTypeException;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.Special;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import io.headwater.schematypes.Values;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,9 +26,10 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** H2. Its catalog gives a column nothing that outlasts a rename, so a column's id is its name. */
+/** H2. */
 public final class H2Dialect implements Dialect {
     private static final Pattern URL = Pattern.compile(
             "jdbc:h2:(?:(?:tcp|ssl)://([\\w.-]+)(?::(\\d{1,5}))?/)?(?:[^;@]*[:/\\\\])?([^;@:/\\\\]+)(?:;.*)?");
@@ -76,13 +78,13 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
-    public @Nullable String nativeType(ColumnType type) {
+    public String nativeType(ColumnType type) {
         return H2Types.nativeType(type);
     }
 
     @Override
     public String literal(Column column, Object value) {
-        String text = "'" + Values.text(value).replace("'", "''") + "'";
+        String text = string(Values.text(value));
         return "CAST(" + (value instanceof byte[] ? "X" : "") + text + " AS " + column.typeText() + ")";
     }
 
@@ -99,30 +101,12 @@ public final class H2Dialect implements Dialect {
 
     @Override
     public TableSchema describe(Connection connection, TableName table) throws SQLException {
-        List<String> refused = new ArrayList<>();
-        List<Column> columns =
-                Sql.list(connection, COLUMNS, row -> column(row, refused), table.schema(), table.table());
-        if (columns.isEmpty()) {
-            throw new HeadwaterException("Cannot read " + table + ": there is no such table, or it has no columns.");
-        }
-        if (!refused.isEmpty()) {
-            throw new UnsupportedTypeException(table, refused);
-        }
-        return new TableSchema(
-                table, engine(), columns, Sql.primaryKey(connection, table).columns());
+        return Catalogs.table(this, connection, table, columns(connection, table));
     }
 
     @Override
     public Map<String, String> layout(Connection connection, TableName table) throws SQLException {
-        Map<String, String> layout = new LinkedHashMap<>();
-        Sql.list(
-                        connection,
-                        COLUMNS,
-                        row -> Map.entry(row.getString("COLUMN_NAME"), H2Types.spell(row)),
-                        table.schema(),
-                        table.table())
-                .forEach(column -> layout.put(column.getKey(), column.getValue()));
-        return layout;
+        return Catalogs.layout(columns(connection, table));
     }
 
     @Override
@@ -132,48 +116,59 @@ public final class H2Dialect implements Dialect {
 
     @Override
     public Rows query(Connection connection, List<Column> columns, String select) throws SQLException {
-        Statement statement = connection.createStatement();
-        statement.setEscapeProcessing(false);
-        ResultSet result = statement.executeQuery(select);
-        return new Rows() {
-            @Override
-            public @Nullable Object @Nullable [] next() throws SQLException {
-                if (!result.next()) {
-                    return null;
-                }
-                @Nullable Object[] row = new Object[columns.size()];
-                for (int i = 0; i < row.length; i++) {
-                    row[i] = result.getObject(i + 1, columns.get(i).type().valueClass());
-                }
-                return row;
-            }
+        return new ResultRows(
+                connection, select, columns.stream().map(H2Dialect::getter).toList());
+    }
 
-            @Override
-            public void close() throws SQLException {
-                statement.close();
-            }
-        };
+    /** The catalog does not give such a type in full, so a target keeps its values as text. */
+    @Override
+    public TableSchema fit(TableSchema table) {
+        return table.map(column -> H2Types.logical(column.typeText()) instanceof ColumnType.Other
+                ? column.withType(column.type(), nativeType(ColumnType.TEXT))
+                : column);
     }
 
     @Override
     public TableWriter writer(Connection connection, TableSchema table) {
-        return new H2Writer(this, connection, table);
+        int width = table.columns().size();
+        String merge = "MERGE INTO " + quote(table.name()) + " (" + names(table.columns()) + ") KEY ("
+                + names(table.keyColumns()) + ") VALUES (" + String.join(", ", Collections.nCopies(width, "?")) + ")";
+        return new BatchWriter(
+                this,
+                connection,
+                table,
+                table.columns().stream().map(H2Dialect::binder).toList(),
+                new BatchWriter.Merge(merge, IntStream.range(0, width).boxed().toList()));
     }
 
-    private static Column column(ResultSet row, List<String> refused) throws SQLException {
-        String name = row.getString("COLUMN_NAME");
-        String spelled = H2Types.spell(row);
-        ColumnType type = H2Types.logical(spelled);
-        if (type == null) {
-            refused.add(name + " (" + spelled + ")");
+    private static BatchWriter.Binder binder(Column column) {
+        ColumnType stored = Objects.requireNonNullElse(H2Types.logical(column.typeText()), column.type());
+        boolean text = stored instanceof ColumnType.Text && !(column.type() instanceof ColumnType.Array);
+        return (statement, parameter, value) -> {
+            Capacity.require(text || !(value instanceof Special), "H2 has no such value");
+            if (value != null) {
+                Capacity.require(stored, value);
+            }
+            statement.setObject(parameter, text && value != null ? Values.text(value) : value);
+        };
+    }
+
+    private static ResultRows.Getter getter(Column column) {
+        ColumnType type = column.type();
+        if (type.valueClass() == String.class || H2Types.logical(column.typeText()) instanceof ColumnType.Text) {
+            return ResultRows.parsing(text -> Values.parseOrSpecial(type, text));
         }
-        return new Column(
-                name,
-                name,
-                Objects.requireNonNullElse(type, ColumnType.TEXT),
+        return (row, index) -> row.getObject(index, type.valueClass());
+    }
+
+    private List<Column> columns(Connection connection, TableName table) throws SQLException {
+        Sql.Reader<Column> column = row -> Catalogs.column(
+                this,
+                row.getString("COLUMN_NAME"),
+                H2Types.spell(row),
                 row.getString("IS_NULLABLE").equals("YES"),
-                spelled,
                 row.getString("COLUMN_DEFAULT"),
                 row.getString("REMARKS"));
+        return Sql.list(connection, COLUMNS, column, table.schema(), table.table());
     }
 }

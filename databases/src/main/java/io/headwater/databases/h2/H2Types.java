@@ -2,18 +2,23 @@ package io.headwater.databases.h2;
 
 import static io.headwater.schematypes.ColumnType.UNBOUNDED;
 
+import io.headwater.databases.Capacity;
 import io.headwater.databases.NativeType;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.ColumnType.Binary;
 import io.headwater.schematypes.ColumnType.Decimal;
 import io.headwater.schematypes.ColumnType.Int;
 import io.headwater.schematypes.ColumnType.Moment;
+import io.headwater.schematypes.ColumnType.Other;
 import io.headwater.schematypes.ColumnType.Text;
 import io.headwater.schematypes.ColumnType.Time;
 import io.headwater.schematypes.ColumnType.Timestamp;
+import io.headwater.schematypes.ColumnType.ZonedTime;
+import io.headwater.schematypes.ColumnType.ZonedTimestamp;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** H2's types. */
@@ -28,8 +33,9 @@ final class H2Types {
             ColumnType.DOUBLE, "DOUBLE PRECISION",
             ColumnType.DATE, "DATE",
             ColumnType.UUID, "UUID",
-            // H2's own JSON would respell a document.
-            ColumnType.JSON, "CHARACTER VARYING");
+            ColumnType.GEOMETRY, "BINARY VARYING");
+
+    private static final Pattern AS_TEXT = Pattern.compile("JSON|ENUM|GEOMETRY|VARCHAR_IGNORECASE|INTERVAL");
 
     private H2Types() {}
 
@@ -42,7 +48,7 @@ final class H2Types {
                 length < MAX_LENGTH ? name + "(" + length + ")" : name;
             case "NUMERIC" ->
                 name + "(" + column.getInt("NUMERIC_PRECISION") + "," + column.getInt("NUMERIC_SCALE") + ")";
-            case "TIME", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" ->
+            case "TIME", "TIME WITH TIME ZONE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" ->
                 name.replaceFirst("^\\w+", "$0(" + column.getInt("DATETIME_PRECISION") + ")");
             default -> name;
         };
@@ -68,11 +74,14 @@ final class H2Types {
             case "TIME" -> new Time(type.sizeOr(0));
             case "TIMESTAMP" -> new Timestamp(type.sizeOr(6));
             case "UUID" -> ColumnType.UUID;
-            default -> null;
+            case "DECFLOAT" -> ColumnType.NUMERIC;
+            case "TIME WITH TIME ZONE" -> new ZonedTime(type.sizeOr(0));
+            case "TIMESTAMP WITH TIME ZONE" -> new ZonedTimestamp(type.sizeOr(6));
+            default -> AS_TEXT.matcher(text).matches() ? new Other(text) : null;
         };
     }
 
-    static @Nullable String nativeType(ColumnType type) {
+    static String nativeType(ColumnType type) {
         if (type instanceof Int integer) {
             int bits = integer.signedBits();
             return bits <= 8 ? "TINYINT" : bits <= 16 ? "SMALLINT" : bits <= 32 ? "INTEGER" : "BIGINT";
@@ -89,8 +98,13 @@ final class H2Types {
             return "TIMESTAMP(" + timestamp.digits() + ")";
         } else if (type instanceof Moment moment) {
             return "TIMESTAMP(" + moment.digits() + ") WITH TIME ZONE";
+        } else if (type instanceof ZonedTimestamp timestamp) {
+            return nativeType(new Moment(timestamp.digits()));
+        } else if (type instanceof ZonedTime time) {
+            return "TIME(" + time.digits() + ") WITH TIME ZONE";
         }
-        return PLAIN.get(type);
+        // H2's own JSON would respell a document, so that is text too.
+        return PLAIN.containsKey(type) ? PLAIN.get(type) : nativeType(Capacity.asText(type));
     }
 
     private static String sized(String name, long length) {

@@ -87,7 +87,13 @@ record MySqlDesign(boolean mariadb) {
         List<Column> columns = new ArrayList<>(table.columns());
         fitKey(table, columns);
         spill(table, columns, MySqlDesign::bytesInRow, MAX_ROW_BYTES - (columns.size() + 7) / 8);
-        spill(table, columns, MySqlDesign::bytesInPage, MAX_BYTES_IN_PAGE - (columns.size() + 7) / 8);
+        // A key stays in the page, however long it is.
+        int longKey = columns.stream()
+                .filter(table::isKey)
+                .map(MySqlDesign::type)
+                .mapToInt(type -> Math.min(bytes(type), MAX_KEY_BYTES) + 2 - bytesInPage(type))
+                .sum();
+        spill(table, columns, MySqlDesign::bytesInPage, MAX_BYTES_IN_PAGE - longKey - (columns.size() + 7) / 8);
         return table.withColumns(columns);
     }
 

@@ -1,12 +1,12 @@
 package io.headwater.databases.mysql;
 
 import io.headwater.databases.Address;
+import io.headwater.databases.Catalogs;
 import io.headwater.databases.Dialect;
 import io.headwater.databases.ResultRows;
 import io.headwater.databases.Rows;
 import io.headwater.databases.Sql;
 import io.headwater.databases.TableWriter;
-import io.headwater.databases.UnsupportedTypeException;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
@@ -16,25 +16,29 @@ import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Driver;
 
 /**
  * MySQL and MariaDB, both through MariaDB's driver. People write either URL for either server, so the first connection
- * settles which it is. The catalog gives a column nothing that outlasts a rename, so a column's id is its name.
+ * settles which it is.
  */
 public final class MySqlDialect implements Dialect {
     private static final Pattern URL = Pattern.compile(
             "jdbc:\\w+:(?:\\w+:)?//([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?(?:,[\\w.:,-]+)?(?:/[^/?@;&=]*)?(?:\\?.*)?");
+
+    /** Names that the catalog never gives. */
+    private static final Pattern SYNONYMS =
+            Pattern.compile("serial|bool(ean)?|integer|numeric|dec|real|character|n(var)?char|n?clob|timestamptz");
+
     private static final int MAX_COMMENT = 1024;
 
     /** Strict, yet taking the zero dates and zero keys that a source may hold. */
@@ -119,7 +123,7 @@ public final class MySqlDialect implements Dialect {
     @Override
     public @Nullable ColumnType logicalType(String nativeType) {
         MySqlType type = MySqlType.parse(nativeType);
-        return type == null || type.name().equals("serial") ? null : type.logical();
+        return type == null || SYNONYMS.matcher(type.name()).matches() ? null : type.logical();
     }
 
     @Override
@@ -151,26 +155,12 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public TableSchema describe(Connection connection, TableName table) throws SQLException {
-        List<Column> columns = columns(connection, table);
-        if (columns.isEmpty()) {
-            throw new HeadwaterException("Cannot read " + table + ": there is no such table, or no grant to see it.");
-        }
-        List<String> refused = columns.stream()
-                .filter(column -> logicalType(column.typeText()) == null)
-                .map(column -> column.name() + " (" + column.typeText() + ")")
-                .toList();
-        if (!refused.isEmpty()) {
-            throw new UnsupportedTypeException(table, refused);
-        }
-        return new TableSchema(
-                table, engine(), columns, Sql.primaryKey(connection, table).columns());
+        return Catalogs.table(this, connection, table, columns(connection, table));
     }
 
     @Override
     public Map<String, String> layout(Connection connection, TableName table) throws SQLException {
-        Map<String, String> layout = new LinkedHashMap<>();
-        columns(connection, table).forEach(column -> layout.put(column.name(), column.typeText()));
-        return layout;
+        return Catalogs.layout(columns(connection, table));
     }
 
     @Override
@@ -186,28 +176,48 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public String definition(Column column) {
-        StringBuilder sql =
-                new StringBuilder(Dialect.super.definition(column)).append(column.nullable() ? " NULL" : "");
-        String comment = column.comment();
-        if (comment != null) {
-            String shown = comment.length() > MAX_COMMENT ? comment.substring(0, MAX_COMMENT - 1) + "…" : comment;
-            MySqlLiteral.string(
-                    shown.replaceAll("[^\\x{0}-\\x{D7FF}\\x{E000}-\\x{FFFF}]", "?"), sql.append(" COMMENT "));
-        }
-        return sql.toString();
+        String comment = Objects.requireNonNullElse(column.comment(), "");
+        String shown = comment.length() > MAX_COMMENT ? comment.substring(0, MAX_COMMENT - 1) + "…" : comment;
+        return Dialect.super.definition(column)
+                + (column.nullable() ? " NULL" : "")
+                + (shown.isEmpty()
+                        ? ""
+                        : " COMMENT " + string(shown.replaceAll("[^\\x{0}-\\x{D7FF}\\x{E000}-\\x{FFFF}]", "?")));
+    }
+
+    /** A new column has its comment from its definition. */
+    @Override
+    public List<String> comments(List<Column> earlier, TableSchema table) {
+        return earlier.isEmpty() ? List.of() : Dialect.super.comments(earlier, table);
     }
 
     @Override
-    public String alterTable(Connection connection, TableName table, Step step) throws SQLException {
+    public String comment(TableName table, Column column) {
+        return "ALTER TABLE " + quote(table) + " " + setType(column);
+    }
+
+    @Override
+    public String string(String text) {
+        return MySqlLiteral.string(text, new StringBuilder()).toString();
+    }
+
+    @Override
+    public List<String> alterTable(Connection connection, TableName table, Step step) throws SQLException {
         String alter = "ALTER TABLE " + quote(table) + " ";
         if (step instanceof Step.Retype retype) {
-            return alter + setType(retype.to());
+            return List.of(alter + setType(retype.to()));
         } else if (step instanceof Step.SetNullable nullable) {
-            return alter + setType(nullable.column());
+            return List.of(alter + setType(nullable.column()));
         } else if (step instanceof Step.DropKey) {
-            return alter + "DROP PRIMARY KEY";
+            return List.of(alter + "DROP PRIMARY KEY");
         }
         return Dialect.super.alterTable(connection, table, step);
+    }
+
+    /** Data truncated, an incorrect value, invalid JSON, and a cast that MariaDB does not have. */
+    @Override
+    public boolean failedToConvert(SQLException e) {
+        return Set.of(1265, 1366, 3140, 4078).contains(e.getErrorCode()) || Dialect.super.failedToConvert(e);
     }
 
     @Override
@@ -215,16 +225,9 @@ public final class MySqlDialect implements Dialect {
         return "MODIFY " + definition(column);
     }
 
-    /** A query that begins by selecting just these columns keeps its order; any other is read as a derived table. */
     @Override
     public Rows query(Connection connection, List<Column> columns, String select) throws SQLException {
-        String plain = "SELECT " + names(columns) + " FROM ";
-        String exact = columns.stream()
-                .map(column -> MySqlValues.expression(column, quote(column.name())))
-                .collect(Collectors.joining(", ", "SELECT ", " FROM "));
-        String sql = select.startsWith(plain)
-                ? exact + select.substring(plain.length())
-                : "WITH headwater_rows (" + names(columns) + ") AS (" + select + ") " + exact + "headwater_rows";
+        String sql = ResultRows.selecting(this, columns, select, MySqlValues::expression);
         return new ResultRows(
                 connection, sql, columns.stream().map(MySqlValues::getter).toList());
     }
@@ -261,13 +264,7 @@ public final class MySqlDialect implements Dialect {
         if (spelled.equals("longtext COLLATE utf8mb4_bin") && checks.contains("json_valid(" + quote(name) + ")")) {
             spelled = "json";
         }
-        return new Column(
-                name,
-                name,
-                Objects.requireNonNullElse(logicalType(spelled), ColumnType.TEXT),
-                row.getString(4).equals("YES"),
-                spelled,
-                mariadb && "NULL".equals(row.getString(5)) ? null : row.getString(5),
-                row.getString(6).isEmpty() ? null : row.getString(6));
+        String sqlDefault = mariadb && "NULL".equals(row.getString(5)) ? null : row.getString(5);
+        return Catalogs.column(this, name, spelled, row.getString(4).equals("YES"), sqlDefault, row.getString(6));
     }
 }

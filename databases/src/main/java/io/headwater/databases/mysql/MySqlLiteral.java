@@ -30,7 +30,7 @@ final class MySqlLiteral {
 
     MySqlLiteral(Column column) {
         stored = MySqlDesign.type(column).logical();
-        text = stored instanceof ColumnType.Text;
+        text = stored instanceof ColumnType.Text && !(column.type() instanceof ColumnType.Array);
         padded = stored instanceof ColumnType.Text type && type.fixed();
     }
 

@@ -1,5 +1,6 @@
 package io.headwater.databases.mysql;
 
+import io.headwater.databases.ResultRows;
 import io.headwater.databases.ResultRows.Getter;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
@@ -83,11 +84,7 @@ public final class MySqlValues {
                 return spatial && bytes != null ? geometry(bytes) : bytes;
             };
         }
-        Function<String, Object> parser = parser(column);
-        return (row, index) -> {
-            String text = row.getString(index);
-            return text == null ? null : parser.apply(text);
-        };
+        return ResultRows.parsing(parser(column));
     }
 
     private static Function<String, Object> parser(Column column) {
@@ -107,7 +104,7 @@ public final class MySqlValues {
         } else if (type.equals(ColumnType.REAL)) {
             return text -> (float) Double.parseDouble(text);
         }
-        return type.valueClass() == String.class ? text -> text : text -> Values.parse(type, text);
+        return type.valueClass() == String.class ? text -> text : text -> Values.parseOrSpecial(type, text);
     }
 
     private static Object dated(ColumnType type, String text) {

@@ -2,17 +2,24 @@ package io.headwater.databases.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.headwater.databases.Capacity;
 import io.headwater.databases.NativeType;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.Values;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the codec of a column of PostgreSQL. */
 public final class Codecs {
     private static final byte JSONB_VERSION = 1;
+
+    private static final Codec TEXT = new TextCodec(ColumnType.UNBOUNDED, false);
 
     private Codecs() {}
 
@@ -21,7 +28,20 @@ public final class Codecs {
     }
 
     private static Codec of(Column column) {
-        NativeType type = NativeType.parse(column.typeText());
+        PostgresType type = PostgresType.of(column);
+        Codec codec = binary(type, column.type());
+        return codec != null
+                ? codec
+                : new TextFormCodec(PostgresTypes.logical(type), TextForms.parser(column), Literals.printer(column));
+    }
+
+    /** Null for a type that travels as its text. */
+    static @Nullable Codec binary(PostgresType stored, ColumnType logical) {
+        PostgresType base = stored.base();
+        if (base.array() || base.kind() != PostgresType.Kind.PLAIN) {
+            return !base.array() && base.kind() == PostgresType.Kind.ENUM ? TEXT : null;
+        }
+        NativeType type = NativeType.parse(base.name());
         return switch (type.name()) {
             case "boolean" -> new BooleanCodec();
             case "smallint" -> new IntegerCodec(Short.BYTES);
@@ -29,8 +49,11 @@ public final class Codecs {
             case "bigint" -> new IntegerCodec(Long.BYTES);
             case "numeric" -> new NumericCodec(type.size() == null ? Integer.MAX_VALUE : type.scaleOr(0));
             case "real", "double precision" -> new FloatCodec();
-            case "character", "character varying", "text", "bpchar", "json" ->
-                new TextCodec(type.sizeOr(ColumnType.UNBOUNDED), false);
+            case "character", "character varying", "text", "bpchar", "json", "citext" ->
+                logical.valueClass() == String.class
+                        ? new TextCodec(type.sizeOr(ColumnType.UNBOUNDED), false)
+                        : new SpelledCodec(new TextCodec(type.sizeOr(ColumnType.UNBOUNDED), false), logical);
+            case "money" -> new MoneyCodec(logical instanceof ColumnType.Decimal money ? money.scale() : 2);
             case "jsonb" -> new TextCodec(ColumnType.UNBOUNDED, true);
             case "bytea" -> new BytesCodec();
             case "date" -> new TimeCodecs.DateCodec();
@@ -38,8 +61,50 @@ public final class Codecs {
             case "timestamp without time zone" -> new TimeCodecs.TimestampCodec(type.sizeOr(6), false);
             case "timestamp with time zone" -> new TimeCodecs.TimestampCodec(type.sizeOr(6), true);
             case "uuid" -> new UuidCodec();
-            default -> throw new IllegalArgumentException("No codec for " + column);
+            default -> null;
         };
+    }
+
+    /** The text of a value, in a field of the type text that the query or the writer converts. */
+    record TextFormCodec(ColumnType stored, Function<String, Object> parser, Function<Object, String> printer)
+            implements Codec {
+        @Override
+        public Object read(ByteBuffer bytes, int offset, int length) {
+            return parser.apply((String) TEXT.read(bytes, offset, length));
+        }
+
+        @Override
+        public void write(Object value, CopyBuffer out) {
+            Capacity.require(stored, value);
+            TEXT.write(printer.apply(value), out);
+        }
+    }
+
+    /** A value of another type in a column of text. */
+    private record SpelledCodec(Codec text, ColumnType type) implements Codec {
+        @Override
+        public Object read(ByteBuffer bytes, int offset, int length) {
+            return Values.parseOrSpecial(type, (String) text.read(bytes, offset, length));
+        }
+
+        @Override
+        public void write(Object value, CopyBuffer out) {
+            text.write(Values.text(value), out);
+        }
+    }
+
+    /** A count of the currency's smallest unit. */
+    private record MoneyCodec(int scale) implements Codec {
+        @Override
+        public Object read(ByteBuffer bytes, int offset, int length) {
+            return BigDecimal.valueOf(bytes.getLong(offset), scale);
+        }
+
+        @Override
+        public void write(Object value, CopyBuffer out) {
+            long units = ((BigDecimal) value).movePointRight(scale).longValueExact();
+            out.field(Long.BYTES).putLong(units);
+        }
     }
 
     private static final class BooleanCodec implements Codec {

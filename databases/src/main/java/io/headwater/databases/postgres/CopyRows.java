@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
@@ -23,7 +24,21 @@ final class CopyRows implements Rows {
         this.copy = connection
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
-                .copyOut("COPY (" + select + ") TO STDOUT (FORMAT binary)");
+                .copyOut("COPY (" + withTextForms(select, codecs) + ") TO STDOUT (FORMAT binary)");
+    }
+
+    /** Unlike a cast to text, concat always prints as the log does. A row of NULLs "IS NULL", so that cannot be asked. */
+    private static String withTextForms(String select, Codec[] codecs) {
+        StringJoiner names = new StringJoiner(", ");
+        StringJoiner values = new StringJoiner(", ");
+        boolean any = false;
+        for (int i = 0; i < codecs.length; i++) {
+            boolean asText = codecs[i] instanceof Codecs.TextFormCodec;
+            names.add("c" + i);
+            values.add(asText ? "CASE num_nulls(c" + i + ") WHEN 0 THEN concat(c" + i + ") END" : "c" + i);
+            any |= asText;
+        }
+        return any ? "SELECT " + values + " FROM (" + select + ") q (" + names + ")" : select;
     }
 
     @Override

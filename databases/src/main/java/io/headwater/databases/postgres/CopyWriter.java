@@ -10,7 +10,9 @@ import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.DateTimeException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Inserts by binary COPY. Anything else is copied to a temporary table first, and applied from there as a set. */
+/**
+ * Inserts by binary COPY. Anything else is copied to a temporary table first, and applied from there as a set. So are
+ * inserts with a type that travels as its text, which the temporary table holds as text.
+ */
 final class CopyWriter implements TableWriter {
     /** TRUNCATE makes a new file, which costs more than deleting this many rows. */
     private static final int DEAD_ROWS_KEPT = 2000;
@@ -33,6 +38,10 @@ final class CopyWriter implements TableWriter {
     private final int[] allColumns;
     private final String target;
     private final String stage = "pg_temp.headwater_stage_" + STAGES.incrementAndGet();
+
+    /** By id, for the columns that the stage holds as text. */
+    private final Map<String, String> casts = new HashMap<>();
+
     private boolean staged;
     private long deadRows;
 
@@ -43,28 +52,37 @@ final class CopyWriter implements TableWriter {
         this.codecs = Codecs.of(table.columns());
         this.allColumns = IntStream.range(0, codecs.length).toArray();
         this.target = dialect.quote(table.name());
+        for (int i = 0; i < codecs.length; i++) {
+            Column column = table.columns().get(i);
+            if (codecs[i] instanceof Codecs.TextFormCodec) {
+                casts.put(column.id(), "::" + dialect.declared(column.typeText()));
+            }
+        }
     }
 
     @Override
     public void insert(List<@Nullable Object[]> rows) throws SQLException {
-        copy(target, allColumns, rows);
+        if (!casts.isEmpty()) {
+            apply(allColumns, rows, insertFromStage());
+        } else {
+            copy(target, allColumns, rows);
+        }
     }
 
     @Override
     public void upsert(List<@Nullable Object[]> rows) throws SQLException {
-        String columns = dialect.names(table.columns());
-        String set = assignments("excluded");
+        String set = assignments(column -> "excluded." + dialect.quote(column.name()));
         apply(
                 allColumns,
                 rows,
-                "INSERT INTO " + target + " (" + columns + ") SELECT " + columns + " FROM " + stage + " ON CONFLICT ("
+                insertFromStage() + " ON CONFLICT ("
                         + dialect.names(table.keyColumns()) + ") DO "
                         + (set.isEmpty() ? "NOTHING" : "UPDATE SET " + set));
     }
 
     @Override
     public void update(List<@Nullable Object[]> rows) throws SQLException {
-        String set = assignments("s");
+        String set = assignments(this::fromStage);
         if (!set.isEmpty()) {
             apply(allColumns, rows, "UPDATE " + target + " t SET " + set + " FROM " + stage + " s WHERE " + sameKey());
         }
@@ -84,12 +102,17 @@ final class CopyWriter implements TableWriter {
 
     private void apply(int[] columns, List<@Nullable Object[]> rows, String statement) throws SQLException {
         if (!staged) {
-            Sql.execute(
-                    connection,
-                    "CREATE TABLE " + stage + " AS SELECT " + dialect.names(table.columns()) + " FROM " + target
-                            + " WITH NO DATA");
-            staged = true;
+            String definitions = each(
+                    table.columns(),
+                    column -> dialect.quote(column.name()) + " "
+                            + (casts.containsKey(column.id())
+                                    ? "text"
+                                    : PostgresType.of(column).base().declared()),
+                    ", ");
+            Sql.execute(connection, "CREATE TABLE IF NOT EXISTS " + stage + " (" + definitions + ")");
         }
+        // After a failure, a rollback to a savepoint may take the stage with it.
+        staged = false;
         copy(stage, columns, rows);
         deadRows += rows.size();
         String clear = deadRows > DEAD_ROWS_KEPT ? "TRUNCATE " : "DELETE FROM ";
@@ -100,6 +123,7 @@ final class CopyWriter implements TableWriter {
                 "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_seqscan = off; "
                         + statement + "; " + clear + stage
                         + "; RESET enable_hashjoin; RESET enable_mergejoin; RESET enable_seqscan");
+        staged = true;
     }
 
     private void copy(String into, int[] columns, List<@Nullable Object[]> rows) throws SQLException {
@@ -148,19 +172,27 @@ final class CopyWriter implements TableWriter {
         return new UnfitValueException(table, table.columns().get(column), row, reason);
     }
 
-    private String assignments(String from) {
+    private String insertFromStage() {
+        return "INSERT INTO " + target + " (" + dialect.names(table.columns()) + ") SELECT "
+                + each(table.columns(), this::fromStage, ", ") + " FROM " + stage + " s";
+    }
+
+    private String assignments(Function<Column, String> from) {
         List<Column> values =
                 table.columns().stream().filter(column -> !table.isKey(column)).toList();
-        return each(values, name -> name + " = " + from + "." + name, ", ");
+        return each(values, column -> dialect.quote(column.name()) + " = " + from.apply(column), ", ");
     }
 
     private String sameKey() {
-        return each(table.keyColumns(), name -> "t." + name + " = s." + name, " AND ");
+        return each(
+                table.keyColumns(), column -> "t." + dialect.quote(column.name()) + " = " + fromStage(column), " AND ");
     }
 
-    private String each(List<Column> columns, Function<String, String> phrase, String between) {
-        return columns.stream()
-                .map(column -> phrase.apply(dialect.quote(column.name())))
-                .collect(Collectors.joining(between));
+    private String fromStage(Column column) {
+        return "s." + dialect.quote(column.name()) + casts.getOrDefault(column.id(), "");
+    }
+
+    private static String each(List<Column> columns, Function<Column, String> phrase, String between) {
+        return columns.stream().map(phrase).collect(Collectors.joining(between));
     }
 }

@@ -2,20 +2,52 @@ package io.headwater.databases.postgres;
 
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.Special;
 import io.headwater.schematypes.Values;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** Values as PostgreSQL reads them from text. COPY takes no parameters, so its queries need them. */
 public final class Literals {
     private Literals() {}
 
     /** The value's input text. */
-    public static String text(Column column, Object given) {
-        Object value = TimeCodecs.finite(given, column.type() instanceof ColumnType.Moment);
+    public static String text(Column column, Object value) {
+        return printer(column).apply(value);
+    }
+
+    static Function<Object, String> printer(Column column) {
+        PostgresType stored = PostgresType.of(column).base();
+        if (stored.array() && column.type() instanceof ColumnType.Array array) {
+            ColumnType element = array.element();
+            char delimiter = stored.name().equals("box") ? ';' : ',';
+            return value -> value instanceof Special special
+                    ? special.text()
+                    : ArrayText.fromJson(
+                            (String) value, delimiter, item -> scalar(element, Values.parseOrSpecial(element, item)));
+        } else if (!stored.array() && stored.kind() == PostgresType.Kind.ROW) {
+            return value -> withFields((String) value, stored.parts().size());
+        }
+        return value -> scalar(column.type(), value);
+    }
+
+    /** A row that was logged before its type gained a field has NULL there. */
+    private static String withFields(String row, int fields) {
+        boolean inQuotes = false;
+        int missing = fields - 1;
+        for (int i = 0; i < row.length(); i++) {
+            inQuotes ^= row.charAt(i) == '"';
+            missing -= row.charAt(i) == ',' && !inQuotes ? 1 : 0;
+        }
+        return missing > 0 && row.endsWith(")") ? row.substring(0, row.length() - 1) + ",".repeat(missing) + ")" : row;
+    }
+
+    private static String scalar(ColumnType type, Object given) {
+        Object value = TimeCodecs.finite(given, type instanceof ColumnType.Moment);
         if (value instanceof byte[]) {
             return "\\x" + Values.text(value);
         } else if (value instanceof LocalDate date) {
@@ -31,7 +63,7 @@ public final class Literals {
 
     /** An input text as a constant of the column's type. */
     public static String typed(Column column, String text) {
-        return string(text) + "::" + column.typeText();
+        return string(text) + "::" + PostgresTypes.declared(column.typeText());
     }
 
     /** A string constant that means the same whatever standard_conforming_strings is. */

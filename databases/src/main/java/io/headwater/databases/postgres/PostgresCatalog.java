@@ -23,19 +23,18 @@ public final class PostgresCatalog {
             c.relkind IN ('r', 'p') AND NOT c.relispartition AND c.relpersistence <> 't'
               AND n.nspname NOT IN ('pg_catalog', 'information_schema')""";
 
-    /** Spells the type of {@code a.atttypid} and {@code a.atttypmod}; for a domain, the type that it rests on. */
-    public static final String BASE_TYPE = """
-            (WITH RECURSIVE chain(id, modifier, depth) AS (
-               SELECT a.atttypid, a.atttypmod, 0
-               UNION ALL
-               SELECT t.typbasetype, t.typtypmod, depth + 1
-               FROM chain JOIN pg_type t ON t.oid = id AND t.typtype = 'd')
-             SELECT format_type(id, modifier) FROM chain ORDER BY depth DESC LIMIT 1)""";
+    /** Changes when any enum or row type does. */
+    public static final String TYPES_DIGEST = """
+            (SELECT concat(count(*), ':', sum(x::text::int8)) FROM (
+               SELECT xmin FROM pg_enum
+               UNION ALL SELECT xmin FROM pg_attribute WHERE attrelid IN (SELECT oid FROM pg_class WHERE relkind = 'c')
+             ) changes(x))""";
 
     /** The key is the replica identity's index where that is set, since the log names rows by it. */
-    private static final String COLUMNS = "SELECT a.attnum, a.attname, " + BASE_TYPE + """
-            , a.attnotnull, pg_get_expr(d.adbin, d.adrelid), col_description(c.oid, a.attnum),
-              array_position((i.indkey::int2[])[0:i.indnkeyatts - 1], a.attnum)
+    private static final String COLUMNS = """
+            SELECT a.attnum, a.attname, format_type(a.atttypid, a.atttypmod),
+              a.attnotnull, pg_get_expr(d.adbin, d.adrelid), col_description(c.oid, a.attnum),
+              array_position((i.indkey::int2[])[0:i.indnkeyatts - 1], a.attnum), a.atttypid::int8, a.atttypmod
             FROM pg_class c
             JOIN pg_namespace n ON n.oid = c.relnamespace
             JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
@@ -57,6 +56,16 @@ public final class PostgresCatalog {
 
     private PostgresCatalog() {}
 
+    /** The native types that have these oids and modifiers. */
+    public static List<String> types(Connection connection, long[] oids, int[] modifiers) throws SQLException {
+        return Sql.list(
+                connection,
+                "SELECT t, m, format_type(t::oid, m) FROM unnest(?::int8[], ?::int4[]) WITH ORDINALITY u(t, m, n) ORDER BY n",
+                row -> UserTypes.spell(connection, row.getLong(1), row.getInt(2), row.getString(3)),
+                oids,
+                modifiers);
+    }
+
     /** Refuses a table that is missing or has a type that is not supported, naming each. */
     public static TableSchema describe(Connection connection, TableName table) throws SQLException {
         List<Attribute> attributes = Sql.list(
@@ -65,7 +74,7 @@ public final class PostgresCatalog {
                 row -> new Attribute(
                         row.getString(1),
                         row.getString(2),
-                        row.getString(3),
+                        UserTypes.spell(connection, row.getLong(8), row.getInt(9), row.getString(3)),
                         row.getBoolean(4),
                         row.getString(5),
                         row.getString(6),
@@ -75,7 +84,7 @@ public final class PostgresCatalog {
         List<Column> columns = new ArrayList<>();
         List<String> refused = new ArrayList<>();
         for (Attribute a : attributes) {
-            ColumnType type = PostgresTypes.logical(a.type);
+            ColumnType type = a.type.equals("money") ? money(connection) : PostgresTypes.logical(a.type);
             if (type == null) {
                 refused.add(a.name + " (" + a.type + ")");
             } else {
@@ -94,5 +103,10 @@ public final class PostgresCatalog {
                 .map(Attribute::id)
                 .toList();
         return new TableSchema(table, ENGINE, columns, key);
+    }
+
+    /** The server's locale says how many digits follow the point. */
+    private static ColumnType money(Connection connection) throws SQLException {
+        return new ColumnType.Decimal(19, Integer.parseInt(Sql.text(connection, "SELECT scale(0::money::numeric)")));
     }
 }

@@ -60,6 +60,11 @@ public final class PostgresDialect implements Dialect {
                 // The detail of an error quotes the row.
                 "logServerErrorDetail", "false"));
         Connection connection = Objects.requireNonNull(new Driver().connect(url, properties));
+        // Values that travel as their text must be spelled the same way by every session.
+        Sql.execute(
+                connection,
+                "SET TimeZone = 'UTC'; SET IntervalStyle = iso_8601; SET bytea_output = hex; SET extra_float_digits = 3;"
+                        + " SET xmloption = content; SET array_nulls = on");
         if (!properties.containsKey("replication")) {
             // With row security on, a policy would hide rows in silence; off, it is an error.
             Sql.execute(connection, "SET jit = off; SET row_security = off; SET statement_timeout = 0");
@@ -85,13 +90,39 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public @Nullable String nativeType(ColumnType type) {
+    public String nativeType(ColumnType type) {
         return PostgresTypes.nativeType(type);
+    }
+
+    @Override
+    public String declared(String nativeType) {
+        return PostgresTypes.declared(nativeType);
+    }
+
+    @Override
+    public boolean sameType(String a, String b) {
+        if (a.equals(b)) {
+            return true;
+        }
+        PostgresType first = PostgresType.parse(a);
+        PostgresType second = PostgresType.parse(b);
+        return first != null && second != null && first.unqualified().equals(second.unqualified());
+    }
+
+    @Override
+    public List<String> prepareTypes(Connection connection, TableSchema table) throws SQLException {
+        return UserTypes.prepare(
+                connection, table.columns().stream().map(PostgresType::of).toList());
     }
 
     @Override
     public String literal(Column column, Object value) {
         return Literals.typed(column, Literals.text(column, value));
+    }
+
+    @Override
+    public String string(String text) {
+        return Literals.string(text.replace('\0', '?'));
     }
 
     @Override
@@ -113,9 +144,11 @@ public final class PostgresDialect implements Dialect {
         Map<String, String> layout = new LinkedHashMap<>();
         Sql.list(
                         connection,
-                        "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute"
+                        "SELECT attname, format_type(atttypid, atttypmod), atttypid::int8, atttypmod FROM pg_attribute"
                                 + " WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
-                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        row -> Map.entry(
+                                row.getString(1),
+                                UserTypes.spell(connection, row.getLong(3), row.getInt(4), row.getString(2))),
                         quote(table))
                 .forEach(column -> layout.put(column.getKey(), column.getValue()));
         return layout;

@@ -1,5 +1,6 @@
 package io.headwater.databases.postgres;
 
+import io.headwater.databases.Capacity;
 import io.headwater.schematypes.Special;
 import io.headwater.schematypes.Values;
 import java.nio.ByteBuffer;
@@ -19,10 +20,8 @@ public final class TimeCodecs {
     /** After this, a count from 1970 overflows a long, as Avro has it, while PostgreSQL's has 30 years to go. */
     private static final long LAST_AVRO_MICROS = Long.MAX_VALUE - EPOCH_SECONDS * MICROS;
 
-    private static final Special END_OF_DAY = new Special("24:00:00");
-    private static final int[] NANOS_PER_DIGIT = {
-        1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000
-    };
+    private static final LocalDateTime LAST_AVRO_TIME =
+            LocalDateTime.ofInstant(instant(LAST_AVRO_MICROS), ZoneOffset.UTC);
 
     private TimeCodecs() {}
 
@@ -30,6 +29,12 @@ public final class TimeCodecs {
     public static Instant instant(long micros) {
         return Instant.ofEpochSecond(
                 EPOCH_SECONDS + Math.floorDiv(micros, MICROS), Math.floorMod(micros, MICROS) * 1000);
+    }
+
+    /** The value of a timestamp, given in UTC if it is zoned. */
+    static Object timestamp(LocalDateTime local, boolean zoned) {
+        Object value = zoned ? local.toInstant(ZoneOffset.UTC) : local;
+        return local.isAfter(LAST_AVRO_TIME) ? new Special(Values.text(value)) : value;
     }
 
     /** A timestamp that is special only because it lies beyond Avro's range, as a timestamp again. */
@@ -41,9 +46,7 @@ public final class TimeCodecs {
     }
 
     private static long micros(long seconds, int nanos, int digits) {
-        if (nanos % NANOS_PER_DIGIT[digits] != 0) {
-            throw new IllegalArgumentException("its fraction of a second would be rounded");
-        }
+        Capacity.requireFraction(nanos, digits);
         return Math.addExact(Math.multiplyExact(seconds, MICROS), nanos / 1000);
     }
 
@@ -78,12 +81,12 @@ public final class TimeCodecs {
         @Override
         public Object read(ByteBuffer bytes, int offset, int length) {
             long micros = bytes.getLong(offset);
-            return micros == MICROS_PER_DAY ? END_OF_DAY : LocalTime.ofNanoOfDay(micros * 1000);
+            return micros == MICROS_PER_DAY ? Special.END_OF_DAY : LocalTime.ofNanoOfDay(micros * 1000);
         }
 
         @Override
         public void write(Object value, CopyBuffer out) {
-            if (value instanceof Special && !value.equals(END_OF_DAY)) {
+            if (value instanceof Special && !value.equals(Special.END_OF_DAY)) {
                 throw new IllegalArgumentException("PostgreSQL has no such time");
             }
             long micros = value instanceof LocalTime time

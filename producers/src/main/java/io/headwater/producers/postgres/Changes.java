@@ -6,8 +6,11 @@ import io.headwater.schematypes.TableSchema;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,7 @@ final class Changes {
     private final LongFunction<@Nullable CapturedTable> captured;
     private final Completion completion;
     private final Map<Long, Relation> relations = new HashMap<>();
+    private final Set<String> soughtLabels = new HashSet<>();
 
     /** Takes a way to find a captured table by its oid. The changes of other tables are passed over. */
     Changes(Source source, Tables tables, LongFunction<@Nullable CapturedTable> captured) {
@@ -40,6 +44,7 @@ final class Changes {
             truncate(message, moment);
             return;
         }
+        int start = message.position();
         CapturedTable table = table(message.getInt(), moment);
         Tuples tuples = table == null ? null : table.tuples();
         if (table == null || tuples == null) {
@@ -51,6 +56,18 @@ final class Changes {
             message.get();
         }
         @Nullable Object[] row = kind == 'D' ? null : tuples.read(message);
+        String label = tuples.unknownLabel(row == null ? old : row);
+        if (label != null) {
+            if (soughtLabels.add(table.oid() + ":" + label)) {
+                flush();
+                table.read(Objects.requireNonNull(relations.get(table.oid())), source, tables, moment);
+                send(kind, message.position(start), xid, moment);
+            } else {
+                // The label has been renamed since, so a snapshot makes up for the row.
+                table.distrust();
+            }
+            return;
+        }
         Optional<TableSchema> looser = row == null ? Optional.empty() : table.loosenedFor(row);
         if (looser.isPresent()) {
             flush();

@@ -164,7 +164,7 @@ final class Completion {
                     .collect(Collectors.joining(", ", "(" + keys.length() + ", ", ")")));
         }
         String values = columns.stream()
-                .map(column -> "t." + dialect.quote(column.name()) + "::" + column.typeText())
+                .map(column -> "t." + dialect.quote(column.name()) + "::" + dialect.declared(column.typeText()))
                 .collect(Collectors.joining(", "));
         String sameKey = IntStream.range(0, key.size())
                 .mapToObj(k -> "t." + dialect.quote(key.get(k).name()) + " = v.column" + (k + 2))

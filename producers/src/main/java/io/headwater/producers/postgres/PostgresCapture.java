@@ -8,6 +8,7 @@ import io.headwater.producers.Outbox;
 import io.headwater.producers.ProducerSettings;
 import io.headwater.producers.postgres.LogReader.PostgresPosition;
 import io.headwater.runtime.Checkup;
+import io.headwater.runtime.PassingFault;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
@@ -25,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 public final class PostgresCapture implements Capture {
     private final ProducerSettings settings;
     private final Dialect dialect;
+    private boolean metTextOnlyType;
 
     public PostgresCapture(ProducerSettings settings) {
         this.settings = settings;
@@ -97,7 +99,8 @@ public final class PostgresCapture implements Capture {
             PostgresPosition from = broken.isPresent()
                     ? startingAt(create(slot, context))
                     : stored.orElseGet(() -> startingAt(state.orElseThrow().confirmed()));
-            try (Stream stream = new Stream(settings.database(), name, from.lsn())) {
+            boolean asText = metTextOnlyType || Stream.needsText(connection, name);
+            try (Stream stream = new Stream(settings.database(), name, from.lsn(), asText)) {
                 context.started(ServiceState.RUNNING);
                 LogReader log =
                         new LogReader(stream, source, outbox, new Changes(source, tables, roster::withOid), from);
@@ -106,6 +109,9 @@ public final class PostgresCapture implements Capture {
                     outbox.requests().forEach(outbox::tookUp);
                 }
                 new Session(source, roster, log, outbox, context, broken.isPresent()).run();
+            } catch (Tuples.TextNeeded e) {
+                metTextOnlyType = true;
+                throw new PassingFault(String.valueOf(e.getMessage()));
             }
         }
     }

@@ -1,6 +1,5 @@
 package io.headwater.producers.postgres;
 
-import io.headwater.databases.Sql;
 import io.headwater.databases.postgres.PostgresCatalog;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -35,11 +34,8 @@ record Relation(long oid, boolean marksKey, List<Attribute> attributes) {
 
     /** The columns' types, as the catalog spells them. */
     List<String> types(Connection connection) throws SQLException {
-        return Sql.list(
+        return PostgresCatalog.types(
                 connection,
-                "SELECT " + PostgresCatalog.BASE_TYPE + " FROM (SELECT t::oid, m, n FROM unnest(?::int8[], ?::int4[])"
-                        + " WITH ORDINALITY u(t, m, n)) a(atttypid, atttypmod, n) ORDER BY n",
-                row -> row.getString(1),
                 attributes.stream().mapToLong(Attribute::type).toArray(),
                 attributes.stream().mapToInt(Attribute::modifier).toArray());
     }

@@ -1,10 +1,14 @@
 package io.headwater.producers.postgres;
 
 import io.headwater.databases.Database;
+import io.headwater.databases.Sql;
 import io.headwater.databases.postgres.PacedSockets;
+import io.headwater.databases.postgres.PostgresCatalog;
+import io.headwater.databases.postgres.TextForms;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +21,11 @@ final class Stream implements AutoCloseable {
     private final Connection connection;
     private final PGReplicationStream stream;
 
-    /** Begins with the first transaction that commits at or after {@code from}. The name is the slot's and the publication's. */
-    Stream(Database database, String name, long from) throws SQLException {
+    /**
+     * Begins with the first transaction that commits at or after {@code from}. The name is the slot's and the
+     * publication's. The server sends either all values as text or none.
+     */
+    Stream(Database database, String name, long from, boolean asText) throws SQLException {
         connection = database.connect(Map.of(
                 "replication", "database", "preferQueryMode", "simple", "socketFactory", PacedSockets.class.getName()));
         try {
@@ -30,7 +37,7 @@ final class Stream implements AutoCloseable {
                     .withSlotName(name)
                     .withSlotOption("proto_version", 1)
                     .withSlotOption("publication_names", name)
-                    .withSlotOption("binary", true)
+                    .withSlotOption("binary", !asText)
                     .withStartPosition(LogSequenceNumber.valueOf(from))
                     .withStatusInterval(1, TimeUnit.SECONDS)
                     // The driver would confirm positions that Kafka does not have.
@@ -40,6 +47,19 @@ final class Stream implements AutoCloseable {
             connection.close();
             throw e;
         }
+    }
+
+    /** Whether a published table has a type that travels as its text. */
+    static boolean needsText(Connection connection, String publication) throws SQLException {
+        String types = """
+                SELECT DISTINCT atttypid::int8 FROM pg_publication p JOIN pg_publication_rel r ON r.prpubid = p.oid
+                JOIN pg_attribute ON attrelid = r.prrelid AND attnum > 0 AND NOT attisdropped WHERE pubname = ?""";
+        long[] oids = Sql.list(connection, types, row -> row.getLong(1), publication).stream()
+                .mapToLong(oid -> oid)
+                .toArray();
+        int[] modifiers = new int[oids.length];
+        Arrays.fill(modifiers, -1);
+        return PostgresCatalog.types(connection, oids, modifiers).stream().anyMatch(TextForms::needed);
     }
 
     /** The next message; null if none comes within a millisecond. */

@@ -22,7 +22,7 @@ final class Tables {
               t.files, t.logs_old_rows, t.identified, t.logged, t.estimate,
               (SELECT md5(string_agg(attnum || ':' || xmin, ',' ORDER BY attnum))
                FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0) AS definitions,
-              md5(concat(c.relreplident, ':', i.indexrelid, ':',
+              md5(concat(c.relreplident, ':', i.indexrelid, ':', TYPES_DIGEST, ':',
                 (SELECT string_agg(xmin::text, ',' ORDER BY objsubid) FROM pg_description
                  WHERE objoid = c.oid AND classoid = 'pg_class'::regclass))) AS details,
               ARRAY(SELECT DISTINCT attname::text FROM pg_attribute
@@ -51,7 +51,7 @@ final class Tables {
                 bool_and(m.relreplident IN ('d', 'f') OR (m.relreplident = 'i' AND c.relkind = 'r')) AS identified,
                 bool_and(m.relpersistence = 'p' AND m.relkind <> 'f') AS logged,
                 sum(greatest(m.reltuples, 0)) FILTER (WHERE m.relkind = 'r')::int8 AS estimate
-              FROM tree JOIN pg_class m ON m.oid = id) t""";
+              FROM tree JOIN pg_class m ON m.oid = id) t""".replace("TYPES_DIGEST", PostgresCatalog.TYPES_DIGEST);
 
     /**
      * One table.

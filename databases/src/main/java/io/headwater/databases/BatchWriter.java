@@ -1,9 +1,5 @@
-package io.headwater.databases.h2;
+package io.headwater.databases;
 
-import io.headwater.databases.Dialect;
-import io.headwater.databases.TableWriter;
-import io.headwater.databases.UnfitValueException;
-import io.headwater.schematypes.Special;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,8 +10,15 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes by JDBC batches, which is all that a database in the same process needs. */
-final class H2Writer implements TableWriter {
+/** Writes by JDBC batches of statements for one row each. */
+public final class BatchWriter implements TableWriter {
+    /** Sets one column's parameter. It throws an IllegalArgumentException that says why a value does not fit. */
+    public interface Binder {
+        void bind(PreparedStatement statement, int parameter, @Nullable Object value) throws SQLException;
+    }
+
+    private final List<Binder> binders;
+    private final Merge merge;
     private final Dialect dialect;
     private final Connection connection;
     private final TableSchema table;
@@ -24,7 +27,12 @@ final class H2Writer implements TableWriter {
     private final int[] key;
     private final String values;
 
-    H2Writer(Dialect dialect, Connection connection, TableSchema table) {
+    /** An upsert, with the column that each of its parameters takes. */
+    public record Merge(String sql, List<Integer> columns) {}
+
+    public BatchWriter(Dialect dialect, Connection connection, TableSchema table, List<Binder> binders, Merge merge) {
+        this.binders = binders;
+        this.merge = merge;
         this.dialect = dialect;
         this.connection = connection;
         this.table = table;
@@ -41,8 +49,7 @@ final class H2Writer implements TableWriter {
 
     @Override
     public void upsert(List<@Nullable Object[]> rows) throws SQLException {
-        String columns = " (" + dialect.names(table.columns()) + ") KEY (" + dialect.names(table.keyColumns()) + ")";
-        batch("MERGE INTO " + target + columns + values, all, rows);
+        batch(merge.sql, merge.columns.stream().mapToInt(column -> column).toArray(), rows);
     }
 
     @Override
@@ -71,20 +78,22 @@ final class H2Writer implements TableWriter {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (@Nullable Object[] row : rows) {
                 for (int i = 0; i < columns.length; i++) {
-                    Object value = row[columns[i]];
-                    if (value instanceof Special) {
+                    try {
+                        binders.get(columns[i]).bind(statement, i + 1, row[columns[i]]);
+                    } catch (IllegalArgumentException e) {
                         throw new UnfitValueException(
-                                table, table.columns().get(columns[i]), row, "H2 has no such value");
+                                table, table.columns().get(columns[i]), row, String.valueOf(e.getMessage()));
                     }
-                    statement.setObject(i + 1, value);
                 }
                 statement.addBatch();
             }
             statement.executeBatch();
         } catch (SQLException e) {
-            // H2 quotes the values in its messages.
+            // Messages quote the values. Oracle's error 1 is a duplicate key.
             throw new SQLException(
-                    "H2 refused a row of " + table.name() + " with its error " + e.getErrorCode(), e.getSQLState());
+                    "The database refused a row of " + table.name() + " with its error " + e.getErrorCode(),
+                    e.getErrorCode() == 1 ? "23505" : e.getSQLState(),
+                    e.getErrorCode());
         }
     }
 }

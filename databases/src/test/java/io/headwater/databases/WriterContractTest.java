@@ -1,0 +1,111 @@
+package io.headwater.databases;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.ColumnType.Decimal;
+import io.headwater.schematypes.ColumnType.Timestamp;
+import io.headwater.schematypes.TableSchema;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What each engine's writer does with keys, limits and values that the database would mend in silence. */
+class WriterContractTest {
+    static Stream<Site> targets() throws SQLException {
+        return Site.targets().stream();
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void keysThatOnlyLookAlikeStayApartThroughEveryWrite(Site site) throws SQLException {
+        TableSchema table = site.create(TableSchema.of(
+                "t_keys",
+                2,
+                Column.of("key", ColumnType.TEXT),
+                Column.of("b`t ?", ColumnType.BIGINT),
+                Column.of("select", ColumnType.varchar(9))));
+        try (TableWriter writer = site.dialect().writer(site.connection(), table)) {
+            writer.insert(List.of(row("re", 1L, "a"), row("RE", 1L, "b"), row("ré", 1L, "c"), row("re ", 1L, "d")));
+            writer.upsert(List.of(row("RE", 1L, null), row("re", 2L, "e")));
+            writer.update(List.of(row("ré", 1L, "f"), row("Re", 1L, "absent")));
+            writer.delete(List.of(row("re", 1L, null), row("rE", 1L, null)));
+            assertThatThrownBy(() -> writer.insert(List.<@Nullable Object[]>of(row("re ", 1L, "secret"))))
+                    .isInstanceOfSatisfying(
+                            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("23505"))
+                    .hasMessageNotContaining("secret");
+        }
+        assertThat(site.read(table, "").stream().map(Arrays::toString))
+                .containsExactlyInAnyOrder("[RE, 1, null]", "[ré, 1, f]", "[re , 1, d]", "[re, 2, e]");
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void aValueIsNeverRoundedOrCut(Site site) throws SQLException {
+        TableSchema table = site.create(TableSchema.of(
+                "t_unfit",
+                1,
+                Column.of("id", ColumnType.BIGINT),
+                Column.of("n", new Decimal(4, 2)),
+                Column.of("s", ColumnType.varchar(2)),
+                Column.of("t", new Timestamp(3))));
+        for (@Nullable
+        Object[] row : List.of(
+                row(7L, new BigDecimal("1.234"), null, null),
+                row(7L, null, "ab   ", null),
+                row(7L, null, null, LocalDateTime.parse("2024-01-01T00:00:00.0005")))) {
+            assertThatThrownBy(() -> site.insert(table, List.<@Nullable Object[]>of(row)))
+                    .isInstanceOf(UnfitValueException.class)
+                    .hasMessageContaining("the key (7)");
+        }
+        assertThat(site.read(table, "")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void aRowMayBeWiderThanTheEnginesPages(Site site) throws SQLException {
+        int[] lengths = IntStream.range(0, 120).map(i -> i < 10 ? 9000 : 60).toArray();
+        TableSchema table = site.create(TableSchema.of(
+                "t_wide",
+                1,
+                IntStream.range(0, lengths.length)
+                        .mapToObj(i -> Column.of("c" + i, ColumnType.varchar(i == 0 ? 600 : lengths[i])))
+                        .toArray(Column[]::new)));
+        // Unlike Oracle, H2 counts UTF-16 units.
+        String character = site.isReal() ? "😀" : "数";
+        Object[] full = IntStream.range(0, lengths.length)
+                .mapToObj(i -> character.repeat(i == 0 ? 600 : lengths[i]))
+                .toArray();
+        site.insert(table, List.<@Nullable Object[]>of(full));
+        assertThat(site.read(table, "").get(0)).isEqualTo(full);
+    }
+
+    @ParameterizedTest
+    @MethodSource("targets")
+    void manyRowsTakeSeveralStatements(Site site) throws SQLException {
+        TableSchema table = site.create(TableSchema.of(
+                "t_many", 1, Column.of("id", ColumnType.BIGINT), Column.of("v", ColumnType.varchar(300))));
+        List<@Nullable Object[]> rows = LongStream.range(0, 3000)
+                .mapToObj(id -> row(id, "x".repeat(290) + id))
+                .toList();
+        try (TableWriter writer = site.dialect().writer(site.connection(), table)) {
+            writer.upsert(rows);
+            writer.delete(rows.subList(0, 1001));
+        }
+        assertThat(Site.texts(site.read(table, ""))).isEqualTo(Site.texts(rows.subList(1001, 3000)));
+    }
+
+    private static @Nullable Object[] row(@Nullable Object... values) {
+        return values;
+    }
+}

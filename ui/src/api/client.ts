@@ -5,7 +5,7 @@ import type { Problem, paths } from "./types";
 export const apiRoot = "/api/v1";
 export const api = createClient<paths>({ baseUrl: apiRoot });
 
-/** A reply other than 2xx. When there is no reply at all, `fetch` throws a TypeError instead. */
+/** A reply other than 2xx or, with status 0, no reply at all. */
 export class Refusal extends Error {
   readonly status: number;
 
@@ -19,7 +19,9 @@ export class Refusal extends Error {
 export async function json<T>(
   request: Promise<{ data?: T; error?: Partial<Problem>; response: Response }>,
 ): Promise<Exclude<T, string>> {
-  const { data, error, response } = await request;
+  const { data, error, response } = await request.catch((cause) => {
+    throw new Refusal(0, String(cause));
+  });
   if (!response.ok) throw new Refusal(response.status, error?.detail ?? `The server answered ${response.status}.`);
   return data as Exclude<T, string>;
 }

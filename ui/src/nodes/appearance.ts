@@ -44,7 +44,12 @@ export function describe(node: Node): string {
   if (node.internal) return "Internal topic";
   const noun = node.kind === "service" ? (node.role ?? "service") : node.kind;
   const known = node.kind === "service" ? roles.get(noun) : undefined;
-  return known ?? label(node.engine ? `${engineName(node.engine)} ${noun}` : noun).replace(/^Dbt/, "dbt");
+  return (
+    known ??
+    label(node.engine ? `${engineName(node.engine)} ${noun}` : noun)
+      .replace(/^Dbt/, "dbt")
+      .replace(/\bsql\b/, "SQL")
+  );
 }
 
 /** Whether its edges may have figures. It goes by the role, so the room left for them never changes with the state. */

@@ -1,4 +1,5 @@
 import { Contrast, History, LayoutDashboard, type LucideIcon, Network, SearchX } from "lucide-react";
+import { useEffect } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { HistoryPage } from "../history/HistoryPage";
 import { HostImpactPage } from "../impact/ImpactView";
@@ -20,6 +21,8 @@ const sections: [path: string, name: string, icon: LucideIcon][] = [
 
 export function App() {
   const [location] = useLocation();
+  // On a phone the whole page scrolls, and each view starts at its top.
+  useEffect(() => void scrollTo(0, 0), [location]);
   return (
     <>
       <header className="top">

@@ -28,7 +28,7 @@ export function Loading({ what }: { what: string }) {
 
 /** A proxy in front of a server that is down answers 502 or 504. */
 function isUnreachable(error: Error | null): boolean {
-  return error instanceof Refusal ? error.status === 502 || error.status === 504 : error instanceof TypeError;
+  return error instanceof Refusal && [0, 502, 504].includes(error.status);
 }
 
 /** Whether an error will pass by itself once the server is back. */

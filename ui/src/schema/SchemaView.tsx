@@ -72,7 +72,7 @@ function Comparison({ versions }: { versions: SchemaVersion[] }) {
             <tr>
               {!single && <th colSpan={2}>Version {versions[first]?.version}</th>}
               <th colSpan={2}>Version {versions[last]?.version}</th>
-              {!single && <th>Change</th>}
+              {!single && <th className="change">Change</th>}
             </tr>
           </thead>
           <tbody>
@@ -81,7 +81,7 @@ function Comparison({ versions }: { versions: SchemaVersion[] }) {
                 {!single && <Cells column={before} mark={changes.length > 0 ? "bad" : undefined} />}
                 <Cells column={after} mark={changes.length > 0 ? "good" : undefined} />
                 {!single && (
-                  <td>
+                  <td className="change">
                     {changes.map((change) => (
                       <Badge key={change} text={label(change)} tone={toneOf(change)} />
                     ))}

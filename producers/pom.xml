@@ -19,6 +19,14 @@
       <artifactId>headwater-databases</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.headwater</groupId>
       <artifactId>headwater-testing</artifactId>
       <scope>test</scope>

@@ -2,10 +2,12 @@ package io.headwater.producers;
 
 import io.headwater.runtime.Checkup;
 import io.headwater.runtime.ServiceContext;
+import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** One way to find the changes of a database. */
 public interface Capture {
@@ -15,6 +17,16 @@ public interface Capture {
      * @return the tables that can be captured
      */
     List<TableSchema> check(Connection connection, Checkup checkup) throws SQLException;
+
+    /** The tables that the settings select now. */
+    default Set<TableName> tables(ProducerSettings settings, Connection connection) throws SQLException {
+        return settings.tables().select(settings.database().dialect().tables(connection), connection.getSchema());
+    }
+
+    /** Stands for a table's captured rows in a FROM clause. */
+    default String from(ProducerSettings settings, Connection connection, TableName table) throws SQLException {
+        return settings.database().dialect().quote(table);
+    }
 
     /**
      * Sends changes from the outbox's stored position on, until {@link Outbox#active()} ends.

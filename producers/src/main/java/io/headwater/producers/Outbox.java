@@ -152,6 +152,13 @@ public final class Outbox implements AutoCloseable {
         return open && System.nanoTime() - openSince >= nanos;
     }
 
+    /** Writes a capture's own state, or with no value removes it, in a topic of one partition and with the next commit. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the transaction's commit.
+    public void keep(String topic, byte[] key, byte @Nullable [] value) {
+        begin();
+        kafka.send(new ProducerRecord<>(topic, 0, key, value), null);
+    }
+
     /** Makes all that was sent visible, together with the position in the source that follows it. */
     @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
     public void commit(Record position) {

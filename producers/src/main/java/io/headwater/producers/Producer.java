@@ -1,5 +1,6 @@
 package io.headwater.producers;
 
+import io.headwater.databases.Database;
 import io.headwater.metadata.ServiceState;
 import io.headwater.runtime.Checkup;
 import io.headwater.runtime.Election;
@@ -13,6 +14,7 @@ import io.headwater.wire.Journal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +48,8 @@ public final class Producer implements Service {
             try (Connection connection = settings.database().connect()) {
                 // The transactional id is taken only once elected, since taking it fences whoever holds it.
                 if (awaitElection(election, context)) {
-                    try (Outbox outbox = new Outbox(settings, context, positions, () -> isElected(election))) {
+                    try (Outbox outbox = new Outbox(
+                            settings.in(connection.getSchema()), context, positions, () -> isElected(election))) {
                         capture.run(connection, outbox, context);
                     }
                 }
@@ -58,14 +61,25 @@ public final class Producer implements Service {
     public void check(Checkup checkup) throws SQLException {
         try (Connection connection = settings.database().connect()) {
             checkup.passed("Connected to " + settings.database() + ".");
-            List<TableSchema> tables = capture.check(connection, checkup);
-            Map<TableName, String> topics =
-                    settings.topics(tables.stream().map(TableSchema::name).toList());
-            for (TableSchema table : tables) {
-                String topic = topics.getOrDefault(table.name(), "");
-                checkup.topics().put(topic, table);
-                checkup.passed(table.name() + " goes to the topic " + topic + ".");
+            for (SourceTable table : tables(connection, checkup)) {
+                TableSchema source = table.shape().source();
+                settings.tables()
+                        .optionsOf(source.name(), connection.getSchema())
+                        .requireUniqueKey(connection, database().dialect(), source, table.from());
+                checkup.topics().put(table.topic(), table.shape().output());
+                checkup.passed(source.name() + " goes to the topic " + table.topic() + ".");
             }
+        }
+    }
+
+    public Database database() {
+        return settings.database();
+    }
+
+    /** The tables that can be captured. The checkup is told why any others cannot. */
+    public List<SourceTable> tables(Checkup checkup) throws SQLException {
+        try (Connection connection = settings.database().connect()) {
+            return tables(connection, checkup);
         }
     }
 
@@ -73,8 +87,7 @@ public final class Producer implements Service {
     public void requireCaptured(String table) throws SQLException {
         try (Connection connection = settings.database().connect()) {
             String schema = connection.getSchema();
-            Set<TableName> captured =
-                    settings.tables().select(settings.database().dialect().tables(connection), schema);
+            Set<TableName> captured = capture.tables(settings, connection);
             if (new TableSelection(List.of(table)).select(captured, schema).isEmpty()) {
                 throw new HeadwaterException(name() + " captures no table " + table + "."
                         + Spelling.didYouMean(
@@ -82,6 +95,25 @@ public final class Producer implements Service {
                                 captured.stream().map(TableName::toString).toList()));
             }
         }
+    }
+
+    private List<SourceTable> tables(Connection connection, Checkup checkup) throws SQLException {
+        List<TableSchema> schemas = capture.check(connection, checkup);
+        Map<TableName, String> topics =
+                settings.topics(schemas.stream().map(TableSchema::name).toList());
+        String defaultSchema = connection.getSchema();
+        List<SourceTable> tables = new ArrayList<>();
+        for (TableSchema schema : schemas) {
+            TableName name = schema.name();
+            try {
+                Shape shape = Shape.first(schema, settings.tables().optionsOf(name, defaultSchema));
+                tables.add(new SourceTable(
+                        topics.getOrDefault(name, ""), shape, capture.from(settings, connection, name)));
+            } catch (HeadwaterException e) {
+                checkup.problem(String.valueOf(e.getMessage()));
+            }
+        }
+        return tables;
     }
 
     private static boolean awaitElection(Election election, ServiceContext context) throws InterruptedException {

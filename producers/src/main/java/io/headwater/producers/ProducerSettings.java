@@ -42,10 +42,15 @@ public record ProducerSettings(
     /**
      * How tables are polled.
      *
-     * @param column rises whenever a row changes
+     * @param column rises whenever a row changes; with none, only comparisons find changes
      * @param lookBack how long after the time in that column a row may still be committed
+     * @param compare the time between comparisons of all rows; null to go by the table's size
      */
-    public record Poll(String column, Duration interval, Duration lookBack) {}
+    public record Poll(
+            @Nullable String column,
+            Duration interval,
+            Duration lookBack,
+            @Nullable Duration compare) {}
 
     /** The same, for a connection whose own schema is known. */
     ProducerSettings in(@Nullable String defaultSchema) {

@@ -17,6 +17,7 @@ import io.headwater.runtime.Template;
 import io.headwater.runtime.TopicSettings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,11 +68,30 @@ final class ProducerSection {
                         .map(rate -> rate.integer(1, Integer.MAX_VALUE))
                         .orElse(0),
                 section.find("start").map(Setting::word).orElse(null));
-        if (poll != null) {
+        if (isPolled(settings, section)) {
             refuseStart(section, "polling has no log to start in.");
-            return new Producer(settings, new PollingCapture(settings, poll));
+            return new Producer(settings, new PollingCapture(settings));
         }
         return new Producer(settings, logCapture(settings, setting, section));
+    }
+
+    /** A producer reads the log for all its tables, or for none. */
+    private static boolean isPolled(ProducerSettings settings, Section section) {
+        Collection<TableOptions> tables = settings.tables().options().values();
+        boolean any = settings.poll() != null || tables.stream().anyMatch(table -> table.poll() != null);
+        if (settings.snapshots() == Snapshots.ONLY) {
+            if (any) {
+                throw section.require("snapshot").mistake("only means that no changes follow. Remove it, or poll.");
+            }
+            return true;
+        }
+        if (settings.poll() == null
+                && tables.stream().anyMatch(table -> table.poll() == null && (any || table.query() != null))) {
+            throw section.require("tables")
+                    .mistake("a producer polls all its tables or none, and a query has to be polled."
+                            + " Give the producer a poll, or move the polled tables to a producer of their own.");
+        }
+        return any;
     }
 
     private static Capture logCapture(ProducerSettings settings, Setting setting, Section section) {
@@ -108,7 +128,7 @@ final class ProducerSection {
         Map<String, TableOptions> options = new LinkedHashMap<>();
         for (Setting item : producer.require("tables").items()) {
             Section table = item.isMapping()
-                    ? item.section("name", "exclude-columns", "where", "key", "unchanged-updates")
+                    ? item.section("name", "exclude-columns", "where", "key", "unchanged-updates", "poll", "query")
                     : null;
             String name = table == null ? item.word() : table.require("name").word();
             Function<String, Optional<Setting>> own = key -> table == null ? Optional.empty() : table.find(key);
@@ -124,8 +144,13 @@ final class ProducerSection {
                             .or(() -> producer.find("unchanged-updates"))
                             .filter(choice -> choice.choice("send", "skip").equals("skip"))
                             .isPresent(),
-                    null,
-                    null);
+                    own.apply("poll").map(ProducerSection::poll).orElse(null),
+                    own.apply("query")
+                            .map(query -> query.word().replaceFirst(";$", ""))
+                            .orElse(null));
+            if (given.query() != null && new Glob(name).isPattern()) {
+                throw item.mistake("a query needs a name without a star.");
+            }
             if (options.put(name, given) != null) {
                 throw item.mistake(name + " is given twice. Keep one.");
             }
@@ -158,10 +183,11 @@ final class ProducerSection {
     }
 
     private static Poll poll(Setting setting) {
-        Section section = setting.section("column", "interval", "look-back");
+        Section section = setting.section("column", "interval", "look-back", "compare");
         return new Poll(
-                section.require("column").word(),
+                section.find("column").map(Setting::word).orElse(null),
                 section.find("interval").map(Setting::duration).orElse(Duration.ofSeconds(5)),
-                section.find("look-back").map(Setting::duration).orElse(Duration.ofMinutes(1)));
+                section.find("look-back").map(Setting::duration).orElse(Duration.ofMinutes(1)),
+                section.find("compare").map(Setting::duration).orElse(null));
     }
 }

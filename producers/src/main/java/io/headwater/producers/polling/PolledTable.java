@@ -1,230 +1,398 @@
 package io.headwater.producers.polling;
 
-import io.headwater.databases.Dialect;
 import io.headwater.databases.Rows;
-import io.headwater.databases.Sql;
+import io.headwater.producers.ChunkSize;
 import io.headwater.producers.Moment;
-import io.headwater.producers.Outbox;
 import io.headwater.producers.ProducerSettings.Poll;
+import io.headwater.producers.RowDigest;
+import io.headwater.producers.Shape;
 import io.headwater.producers.SnapshotProgress;
 import io.headwater.producers.TableOutput;
 import io.headwater.runtime.Every;
-import io.headwater.runtime.Glob;
 import io.headwater.runtime.PassingFault;
-import io.headwater.runtime.ServiceContext;
-import io.headwater.runtime.Spelling;
 import io.headwater.schematypes.ChangeType;
-import io.headwater.schematypes.Column;
-import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
-import io.headwater.schematypes.Special;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
-import io.headwater.schematypes.Values;
-import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
+import io.headwater.wire.Keys;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.Temporal;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One polled table. It remembers each row's key and digest, so that it sends a row only when that has changed, and can
- * tell which rows are gone. That memory is not stored: each start takes a snapshot.
+ * One polled table. A poll reads the rows that its cursor points to; a scan reads all, as a snapshot or to find what the
+ * cursor cannot. Either sends a row only if it differs from what is remembered. Reads never overlap, so a row that is
+ * read later is never older.
  */
 final class PolledTable {
-    /** Polling stores no place in the source. */
-    record PollingPosition() {}
+    /** Unless the user says how often, comparisons read so many rows a second on average. */
+    private static final long ROWS_COMPARED = 10_000;
 
-    static final PollingPosition POSITION = new PollingPosition();
+    /** A comparison that is slow for its rows, as a view's may be, is followed by so many times its duration. */
+    private static final long REST_PER_WORK = 10;
 
-    private static final int MAX_ROWS = 1_000_000;
-    private static final long LONGEST_TRANSACTION = Duration.ofMillis(500).toNanos();
+    /**
+     * What is stored of it. The record's name is part of the format.
+     *
+     * @param remembered how many rows the memory must hold; -1 for a table that is only copied
+     * @param compareAt when the next comparison is due, in milliseconds since the epoch
+     */
+    record PolledState(
+            long remembered,
+            Cursor.@Nullable Floor floor,
+            @Nullable Snapshot snapshot,
+            long compareAt) {}
+
+    /**
+     * A snapshot that has not ended.
+     *
+     * @param after the key up to which it has come
+     * @param silent whether its rows are only remembered
+     */
+    record Snapshot(@Nullable String after, long rows, boolean silent) {}
 
     private final TableName name;
     private final TableOutput output;
-    private final Dialect dialect;
-    private final Poll poll;
+    private final Polling polling;
+    private final @Nullable Poll poll;
+    private final RowMemory.@Nullable Table memory;
     private final SnapshotProgress progress;
-    private final Map<String, Known> known = new HashMap<>();
+    private final Every interval;
+    private @Nullable PolledState saved;
+    private @Nullable Reading reading;
+    private @Nullable String snapshotReason;
+    private @Nullable Scan scan;
+    private long compareAt;
+    private @Nullable Long lastScanBegan;
 
-    /** Finds what the cursor cannot: a commit later than the look-back, or a change that left the column as it was. */
-    private final Every fullComparison = new Every(Duration.ofMinutes(5));
+    /** What follows from a schema. {@code keys} takes the source's rows, and gives the topic's keys. */
+    private record Reading(
+            Queries queries,
+            Shape shape,
+            Keys keys,
+            @Nullable Cursor cursor) {}
 
-    private @Nullable TableSchema schema;
-    private @Nullable Object cursor;
+    private static final class Scan {
+        private final ChunkSize size = new ChunkSize();
+        private @Nullable Long began = System.nanoTime();
+        private boolean snapshot;
+        private boolean silent;
+        private @Nullable String after;
+        private long rows;
+        private long nanos;
+    }
 
-    private record Known(@Nullable Object[] key, UUID digest) {}
-
-    PolledTable(TableName name, TableOutput output, Dialect dialect, Poll poll, ServiceContext context) {
+    /** With no poll, it is only copied. */
+    PolledTable(TableName name, TableOutput output, Polling polling, @Nullable Poll poll) {
         this.name = name;
         this.output = output;
-        this.dialect = dialect;
+        this.polling = polling;
         this.poll = poll;
-        this.progress = new SnapshotProgress(context, name);
-    }
-
-    /** The position of the column to poll by. Refuses a table that cannot be polled. */
-    static int cursorColumn(TableSchema table, Poll poll) {
-        String refusal = "Cannot poll " + table.name() + ": ";
-        if (table.key().isEmpty()) {
-            throw new HeadwaterException(refusal + "it has no primary key. Add one.");
+        this.memory = poll == null ? null : polling.memory().of(name);
+        this.progress = new SnapshotProgress(polling.context(), name);
+        this.interval = new Every(poll == null ? Duration.ofDays(10_000) : poll.interval());
+        this.saved = output.stored(PolledState.class).orElse(null);
+        if (saved == null) {
+            snapshotReason = "it is new to its topic";
+        } else if (saved.remembered != remembered() && memory != null) {
+            snapshotReason = "the keys of its rows are not remembered";
         }
-        List<String> names = table.columns().stream().map(Column::name).toList();
-        int index = new Glob(poll.column())
-                .select(names).stream()
-                        .findFirst()
-                        .map(names::indexOf)
-                        .orElseThrow(() -> new HeadwaterException(refusal + "it has no column " + poll.column() + "."
-                                + Spelling.didYouMean(poll.column(), names)));
-        ColumnType type = table.columns().get(index).type();
-        if (!(type instanceof ColumnType.Timestamp
-                || type instanceof ColumnType.Moment
-                || type instanceof ColumnType.Int)) {
-            throw new HeadwaterException(
-                    refusal + poll.column() + " is a " + type + ". Poll by a timestamp or an integer.");
-        }
-        return index;
-    }
-
-    void forgetRowsIf(boolean asked) {
-        if (asked) {
-            schema = null;
+        if (poll != null) {
+            comparisons().add(0);
         }
     }
 
-    /** Sends what has changed since the last poll; if {@code thorough}, whatever the column says. */
-    void poll(Connection connection, Outbox outbox, boolean thorough) throws SQLException {
-        TableSchema now = describe(connection);
-        Moment moment = Moment.at(System.currentTimeMillis());
+    void snapshotAgain() throws SQLException {
+        beginSnapshot(polling.relations().describe(name), "one was asked for", false);
+    }
+
+    /** Whether all that the table held at this {@link System#nanoTime} has been sent. */
+    boolean isSettledSince(long time) {
+        return reading != null
+                && snapshotReason == null
+                && scan == null
+                && (poll == null || (lastScanBegan != null && lastScanBegan - time >= 0));
+    }
+
+    /**
+     * Does what is due, but no more than one chunk of a scan.
+     *
+     * @param thorough whether to compare now
+     * @return whether there is more to do at once
+     */
+    boolean work(boolean thorough) throws SQLException {
+        boolean due = interval.due();
+        if (!due && !thorough && scan == null && snapshotReason == null) {
+            return false;
+        }
+        if (due || scan == null || snapshotReason != null) {
+            prepare();
+        }
         try {
-            if (!now.equals(schema)) {
-                snapshot(connection, outbox, now, moment);
-                return;
+            if (scan == null && memory != null && (thorough || System.currentTimeMillis() >= compareAt)) {
+                scan = new Scan();
+                memory.beginComparison();
             }
-            boolean all = thorough || cursor == null || fullComparison.due();
-            if (!all) {
-                read(connection, outbox, since(), moment);
+            Cursor cursor = reading().cursor;
+            if (due
+                    && cursor != null
+                    && (scan == null || scan.rows > 0 || !scan.snapshot)
+                    && !(scan != null && scan.silent)) {
+                follow(cursor);
             }
-            if (all || count(connection) != known.size()) {
-                sendDeletes(read(connection, outbox, "", moment), moment);
+            if (scan != null && (!scan.snapshot || polling.pace().ready())) {
+                advance(scan);
             }
         } catch (SQLException e) {
-            requireUnchanged(connection, now);
+            requireUnchanged();
             throw e;
         }
+        save();
+        return scan != null && (!scan.snapshot || polling.pace().ready());
     }
 
-    private void snapshot(Connection connection, Outbox outbox, TableSchema now, Moment moment) throws SQLException {
-        cursorColumn(now, poll);
-        progress.started(schema == null ? "polling begins" : "its schema has changed", 0);
-        schema = now;
-        cursor = null;
-        known.clear();
-        fullComparison.restart();
-        output.mark(ChangeType.SNAPSHOT_START, now, moment);
-        read(connection, outbox, "", moment);
-        output.mark(ChangeType.SNAPSHOT_END, now, moment);
-        progress.ended(known.size());
+    private void prepare() throws SQLException {
+        TableSchema now = polling.relations().describe(name);
+        if (snapshotReason == null && !now.equals(output.schema())) {
+            snapshotReason = "its schema has changed";
+        }
+        PolledState stored = saved;
+        if (snapshotReason != null || stored == null) {
+            beginSnapshot(now, String.valueOf(snapshotReason), stored == null && output.skipsSnapshot());
+        } else if (reading == null) {
+            Cursor cursor = read(now).cursor;
+            compareAt = Math.min(stored.compareAt, nextComparison(stored.remembered, 0));
+            if (cursor != null && !cursor.resume(stored.floor)) {
+                begin(cursor);
+                compareAt = 0;
+            }
+            Snapshot unfinished = stored.snapshot;
+            if (unfinished != null && memory == null && unfinished.after == null) {
+                beginSnapshot(now, "the last one was cut short", false);
+            } else if (unfinished != null) {
+                scan = new Scan();
+                scan.began = null;
+                scan.snapshot = true;
+                scan.silent = unfinished.silent;
+                scan.after = unfinished.after;
+                scan.rows = unfinished.after == null ? 0 : unfinished.rows;
+            }
+        }
     }
 
-    /** Sends the rows that differ from what is known, and returns the keys of all that it read. */
-    private Set<String> read(Connection connection, Outbox outbox, String where, Moment moment) throws SQLException {
-        TableSchema table = output.schema();
-        int cursorIndex = cursorColumn(table, poll);
-        int[] keyIndexes = table.keyIndexes();
-        Set<String> seen = new HashSet<>();
-        String select = "SELECT " + dialect.names(table.columns()) + " FROM " + dialect.quote(name) + where;
-        try (Rows rows = dialect.query(connection, table.columns(), select)) {
-            for (@Nullable Object[] next = rows.next(); next != null; next = rows.next()) {
-                @Nullable Object[] row = next;
-                String key = output.keys().text(row);
-                Known now = new Known(
-                        Arrays.stream(keyIndexes).mapToObj(i -> row[i]).toArray(), digest(row));
-                Known before = known.put(key, now);
-                if (before == null || !before.digest.equals(now.digest)) {
-                    output.row(ChangeType.READ, row, moment);
+    private void beginSnapshot(TableSchema schema, String reason, boolean silent) throws SQLException {
+        polling.relations().requirePollable(schema);
+        Scan snapshot = new Scan();
+        snapshot.snapshot = true;
+        snapshot.silent = silent;
+        // If this is cut short, the memory no longer has the stored size, and that asks for a snapshot too.
+        if (memory != null) {
+            polling.clear(memory);
+        }
+        output.mark(snapshot.silent ? ChangeType.SCHEMA : ChangeType.SNAPSHOT_START, schema, now());
+        Cursor cursor = read(schema).cursor;
+        if (cursor != null) {
+            begin(cursor);
+        }
+        if (!snapshot.silent) {
+            progress.started(reason, 0);
+        }
+        scan = snapshot;
+        snapshotReason = null;
+        save();
+    }
+
+    private Reading read(TableSchema schema) throws SQLException {
+        String column = poll == null ? null : poll.column();
+        Cursor cursor = poll == null || column == null ? null : new Cursor(schema, column, poll.lookBack());
+        Shape shape = output.shape();
+        output.derivedFrom(
+                polling.relations().provenance(name),
+                cursor == null
+                        ? Map.of()
+                        : Map.of(
+                                cursor.column().name(),
+                                "poll by " + cursor.column().name()));
+        reading = new Reading(
+                new Queries(
+                        polling.relations().dialect(),
+                        schema,
+                        polling.relations().from(name)),
+                shape,
+                new Keys(new TableSchema(
+                        name, schema.engine(), schema.columns(), shape.output().key())),
+                cursor);
+        return reading;
+    }
+
+    private void begin(Cursor cursor) throws SQLException {
+        try (Rows rows =
+                polling.query(List.of(cursor.column()), reading().queries.greatest(cursor))) {
+            cursor.begin(null);
+            for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+                cursor.begin(row[0]);
+            }
+        }
+    }
+
+    private void follow(Cursor cursor) throws SQLException {
+        Queries queries = reading().queries;
+        long began = System.nanoTime();
+        Moment moment = now();
+        try (Rows rows = polling.query(
+                queries.table().columns(), queries.all() + " WHERE " + cursor.unseen(queries.dialect()))) {
+            for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+                take(row, moment);
+                cursor.saw(row);
+                commitIfDue();
+            }
+        }
+        cursor.polled(began, System.nanoTime());
+        if (polling.outbox().hasWaited(0)) {
+            requireUnchanged();
+        }
+    }
+
+    /** Reads the scan's next chunk or, where there is no index to walk, all of it. */
+    private void advance(Scan current) throws SQLException {
+        Queries queries = reading().queries;
+        boolean chunked = queries.hasChunks(reading().shape);
+        long limit = !chunked
+                ? Long.MAX_VALUE
+                : current.snapshot ? polling.pace().cap(current.size.rows()) : current.size.rows();
+        if (!chunked && memory != null) {
+            memory.beginComparison();
+        }
+        long began = System.nanoTime();
+        Moment moment = now();
+        long count = 0;
+        long kept = 0;
+        @Nullable Object[] last = null;
+        try (Rows rows = polling.query(
+                queries.table().columns(), chunked ? queries.chunk(current.after, limit) : queries.all())) {
+            for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+                kept += take(row, moment) ? 1 : 0;
+                if (!chunked && memory != null && memory.met() < kept) {
+                    throw new HeadwaterException("Cannot poll " + name + ": several rows have the key "
+                            + reading().keys.text(row) + ". Give as its key columns that no two rows share.");
                 }
-                seen.add(key);
-                advance(row[cursorIndex]);
-                if (seen.size() > MAX_ROWS) {
-                    throw new HeadwaterException("Cannot poll " + name + ": it has more than " + MAX_ROWS
-                            + " rows, whose keys polling keeps in memory. Read the database's log instead.");
+                last = row;
+                current.rows++;
+                if (++count % 16 == 0 && polling.mustCommit()) {
+                    current.after = chunked ? reading().keys.text(row) : null;
+                    commitIfDue();
                 }
-                if (outbox.hasWaited(LONGEST_TRANSACTION)) {
-                    outbox.commit(POSITION);
-                    progress.reached(seen.size(), 0);
+                if (!chunked && current.snapshot) {
+                    polling.pace().awaitRow(polling.context());
                 }
             }
         }
-        requireUnchanged(connection, table);
-        return seen;
-    }
-
-    private void sendDeletes(Set<String> present, Moment moment) {
-        int[] keyIndexes = output.schema().keyIndexes();
-        known.entrySet().removeIf(entry -> {
-            if (present.contains(entry.getKey())) {
-                return false;
+        requireUnchanged();
+        current.nanos += System.nanoTime() - began;
+        if (chunked && current.snapshot) {
+            polling.pace().spent(count);
+        }
+        if (last == null || count < limit) {
+            end(current, moment);
+        } else {
+            current.after = reading().keys.text(last);
+            current.size.took(count, System.nanoTime() - began);
+            if (current.snapshot && !current.silent) {
+                progress.reached(current.rows, 0);
             }
-            @Nullable Object[] row = new Object[output.schema().columns().size()];
-            for (int i = 0; i < keyIndexes.length; i++) {
-                row[keyIndexes[i]] = entry.getValue().key[i];
-            }
-            output.delete(row, false, moment);
-            return true;
-        });
-    }
-
-    private String since() {
-        TableSchema table = output.schema();
-        Column column = table.columns().get(cursorColumn(table, poll));
-        Object from =
-                cursor instanceof Temporal time ? time.minus(poll.lookBack().toMillis(), ChronoUnit.MILLIS) : cursor;
-        return from == null ? "" : " WHERE " + dialect.quote(column.name()) + " >= " + dialect.literal(column, from);
-    }
-
-    @SuppressWarnings("unchecked") // The values of one column have one class.
-    private void advance(@Nullable Object value) {
-        if (value != null
-                && !(value instanceof Special)
-                && (cursor == null || ((Comparable<Object>) value).compareTo(cursor) > 0)) {
-            cursor = value;
         }
     }
 
-    private long count(Connection connection) throws SQLException {
-        return Long.parseLong(Sql.text(connection, "SELECT count(*) FROM " + dialect.quote(name)));
-    }
-
-    /** H2 alters a table by replacing it, so that for a moment it is not there. */
-    private TableSchema describe(Connection connection) throws SQLException {
-        if (dialect.layout(connection, name).isEmpty()) {
-            throw new PassingFault(name + " went away while it was read.");
+    private void end(Scan ended, Moment moment) {
+        if (ended.snapshot && !ended.silent) {
+            output.mark(ChangeType.SNAPSHOT_END, output.schema(), moment);
+            progress.ended(ended.rows);
+        } else if (!ended.snapshot && memory != null) {
+            memory.forgetUnmet(key -> {
+                output.remove(Queries.row(output.shape().output(), key), null, moment);
+                commitIfDue();
+            });
+            comparisons().increment();
         }
-        return dialect.describe(connection, name);
+        scan = null;
+        lastScanBegan = ended.began;
+        compareAt = nextComparison(ended.rows, ended.snapshot ? 0 : ended.nanos);
     }
 
-    private void requireUnchanged(Connection connection, TableSchema table) throws SQLException {
-        if (!connection.isClosed() && !describe(connection).equals(table)) {
+    /** Returns whether the row belongs in the topic. */
+    private boolean take(@Nullable Object[] row, Moment moment) {
+        Reading current = reading();
+        boolean kept = current.shape.keeps(row);
+        if (memory == null) {
+            output.row(ChangeType.READ, row, moment);
+        } else if (kept) {
+            RowMemory.Novelty novelty = memory.note(current.keys.text(row), RowDigest.of(current.shape.project(row)));
+            if (novelty != RowMemory.Novelty.SAME && (scan == null || !scan.silent)) {
+                // Between a snapshot's marks, readers take a row that was read for its first version.
+                boolean again = novelty == RowMemory.Novelty.CHANGED && scan != null && scan.snapshot;
+                output.row(again ? ChangeType.UPDATE : ChangeType.READ, row, moment);
+            }
+        } else if (memory.forget(current.keys.text(row))) {
+            output.remove(current.shape.project(row), null, moment);
+        }
+        return kept;
+    }
+
+    private long nextComparison(long rows, long nanos) {
+        Duration given = poll == null ? null : poll.compare();
+        return System.currentTimeMillis()
+                + (given != null
+                        ? given.toMillis()
+                        : Math.max(rows * 1000 / ROWS_COMPARED, REST_PER_WORK * nanos / 1_000_000));
+    }
+
+    private void commitIfDue() {
+        if (polling.mustCommit()) {
+            save();
+            polling.commit();
+        }
+    }
+
+    /** An idle table that is compared often must not cost a Kafka transaction each time. */
+    private void save() {
+        Cursor cursor = reading().cursor;
+        boolean soon =
+                compareAt - System.currentTimeMillis() < Duration.ofSeconds(10).toMillis();
+        PolledState state = new PolledState(
+                remembered(),
+                cursor == null ? null : cursor.floor(),
+                scan == null || !scan.snapshot ? null : new Snapshot(scan.after, scan.rows, scan.silent),
+                soon ? 0 : compareAt);
+        if (!state.equals(saved)) {
+            saved = state;
+            output.save(state);
+        }
+    }
+
+    private long remembered() {
+        return memory == null ? -1 : memory.size();
+    }
+
+    private void requireUnchanged() throws SQLException {
+        if (!polling.connection().isClosed()
+                && !polling.relations().describe(name).equals(output.schema())) {
             throw new PassingFault(name + " was altered while it was read.");
         }
     }
 
-    private static UUID digest(@Nullable Object[] row) {
-        StringBuilder all = new StringBuilder();
-        for (Object value : row) {
-            String text = value == null ? "" : Values.text(value);
-            all.append(value == null ? -1 : text.length()).append(':').append(text);
-        }
-        return UUID.nameUUIDFromBytes(all.toString().getBytes(StandardCharsets.UTF_8));
+    private LongAdder comparisons() {
+        return polling.context().report().counter(PollingCapture.comparisonsOf(name.toString()));
+    }
+
+    private Reading reading() {
+        return Objects.requireNonNull(reading);
+    }
+
+    private static Moment now() {
+        return Moment.at(System.currentTimeMillis());
     }
 }

@@ -1,9 +1,9 @@
 package io.headwater.producers.polling;
 
-import io.headwater.databases.Dialect;
 import io.headwater.metadata.ServiceState;
 import io.headwater.producers.Capture;
 import io.headwater.producers.Outbox;
+import io.headwater.producers.Pace;
 import io.headwater.producers.ProducerSettings;
 import io.headwater.producers.TableSelection;
 import io.headwater.runtime.Checkup;
@@ -17,30 +17,33 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Finds changes by querying the tables at intervals, on any engine. */
+/** Finds changes by querying tables, views and queries at intervals, on any engine. Or copies them once. */
 public final class PollingCapture implements Capture {
     private final ProducerSettings settings;
-    private final ProducerSettings.Poll poll;
-    private final Dialect dialect;
 
-    public PollingCapture(ProducerSettings settings, ProducerSettings.Poll poll) {
+    public PollingCapture(ProducerSettings settings) {
         this.settings = settings;
-        this.poll = poll;
-        this.dialect = settings.database().dialect();
+    }
+
+    /** The name of the counter of a table's finished comparisons. */
+    public static String comparisonsOf(String table) {
+        return "comparisons." + table;
     }
 
     @Override
     public List<TableSchema> check(Connection connection, Checkup checkup) throws SQLException {
+        Relations relations = new Relations(settings, connection);
         List<TableSchema> tables = new ArrayList<>();
-        for (TableName name : settings.tables().require(dialect.tables(connection), connection.getSchema())) {
+        for (TableName name : relations.require()) {
             try {
-                TableSchema table = dialect.describe(connection, name);
-                PolledTable.cursorColumn(table, poll);
+                TableSchema table = relations.describe(name);
+                relations.requirePollable(table);
                 tables.add(table);
             } catch (HeadwaterException e) {
                 checkup.problem(String.valueOf(e.getMessage()));
@@ -50,50 +53,103 @@ public final class PollingCapture implements Capture {
     }
 
     @Override
+    public Set<TableName> tables(ProducerSettings given, Connection connection) throws SQLException {
+        return new Relations(given, connection).select();
+    }
+
+    @Override
+    public String from(ProducerSettings given, Connection connection, TableName table) throws SQLException {
+        return new Relations(given, connection).from(table);
+    }
+
+    @Override
     public void run(Connection connection, Outbox outbox, ServiceContext context)
             throws SQLException, InterruptedException {
-        String schema = connection.getSchema();
-        settings.tables().require(dialect.tables(connection), schema);
-        context.started(ServiceState.RUNNING);
-        Map<TableName, PolledTable> tables = new TreeMap<>();
-        Every interval = new Every(poll.interval());
-        while (outbox.active()) {
-            boolean forGoal = context.goalWanted();
-            if (!interval.due() && !forGoal) {
-                context.pause(Duration.ofMillis(20));
-                continue;
-            }
-            Set<TableName> names = settings.tables().select(dialect.tables(connection), schema);
-            for (TableName known : tables.isEmpty() ? outbox.storedTables() : Set.copyOf(tables.keySet())) {
-                if (!names.contains(known)) {
-                    tables.remove(known);
-                    outbox.forget(known);
-                }
-            }
-            List<TableName> added =
-                    names.stream().filter(name -> !tables.containsKey(name)).toList();
-            for (TableName name : added) {
-                PolledTable.cursorColumn(dialect.describe(connection, name), poll);
-            }
-            outbox.open(added)
-                    .forEach((name, output) -> tables.put(name, new PolledTable(name, output, dialect, poll, context)));
+        Relations relations = new Relations(settings, connection);
+        relations.require();
+        try (RowMemory memory = new RowMemory(context, outbox)) {
+            context.started(ServiceState.RUNNING);
+            run(new Polling(connection, relations, memory, outbox, new Pace(settings.snapshotRate()), context));
+        }
+    }
 
-            for (Control.Request request : outbox.requests()) {
-                String table = request.table();
-                Set<TableName> asked = table == null ? names : new TableSelection(List.of(table)).select(names, schema);
-                tables.forEach((name, polled) -> polled.forgetRowsIf(asked.contains(name)));
-                outbox.tookUp(request);
+    private static void run(Polling polling) throws SQLException, InterruptedException {
+        Outbox outbox = polling.outbox();
+        ServiceContext context = polling.context();
+        Map<TableName, PolledTable> tables = new TreeMap<>();
+        Every requests = new Every(Duration.ofSeconds(1));
+        Every catalog = new Every(polling.relations().shortestInterval());
+        Long goal = null;
+        while (outbox.active()) {
+            long began = System.nanoTime();
+            boolean goalIsNew = goal == null && context.goalWanted();
+            goal = goalIsNew ? Long.valueOf(began) : goal;
+            boolean listed = catalog.due() || goalIsNew;
+            if (listed) {
+                update(tables, polling);
             }
+            if (requests.due() || goalIsNew) {
+                takeRequests(tables, polling);
+            }
+            boolean more = false;
+            boolean settled = goal != null && context.goalWanted();
             for (PolledTable table : tables.values()) {
-                table.poll(connection, outbox, forGoal);
+                more |= table.work(goal != null && context.goalWanted() && !table.isSettledSince(goal));
+                settled &= goal != null && table.isSettledSince(goal);
             }
-            if (outbox.hasWaited(0)) {
-                outbox.commit(PolledTable.POSITION);
+            if (outbox.hasWaited(0) && (!more || polling.mustCommit())) {
+                polling.commit();
             }
-            context.report().complete();
-            if (forGoal) {
+            if (listed) {
+                context.report().complete();
+            }
+            outbox.lag(Duration.ofNanos(System.nanoTime() - began).toMillis());
+            if (settled) {
                 context.caughtUp();
             }
+            context.pause(Duration.ofMillis(more ? 0 : 10));
+        }
+    }
+
+    private static void update(Map<TableName, PolledTable> tables, Polling polling) throws SQLException {
+        Outbox outbox = polling.outbox();
+        Relations relations = polling.relations();
+        Set<TableName> names = relations.select();
+        Set<TableName> known = new HashSet<>(outbox.storedTables());
+        known.addAll(tables.keySet());
+        for (TableName gone : known) {
+            if (!names.contains(gone)) {
+                tables.remove(gone);
+                outbox.forget(gone);
+                polling.clear(polling.memory().of(gone));
+            }
+        }
+        List<TableName> added =
+                names.stream().filter(name -> !tables.containsKey(name)).toList();
+        for (TableName name : added) {
+            relations.requirePollable(relations.describe(name));
+        }
+        if (!added.isEmpty()) {
+            outbox.open(added)
+                    .forEach((name, output) ->
+                            tables.put(name, new PolledTable(name, output, polling, relations.pollOf(name))));
+        }
+    }
+
+    /** A request is noted as taken up only once its snapshots have begun, or a crash would lose it. */
+    private static void takeRequests(Map<TableName, PolledTable> tables, Polling polling) throws SQLException {
+        for (Control.Request request : polling.outbox().requests()) {
+            String table = request.table();
+            Set<TableName> asked = table == null
+                    ? tables.keySet()
+                    : new TableSelection(List.of(table))
+                            .select(tables.keySet(), polling.connection().getSchema());
+            for (Map.Entry<TableName, PolledTable> polled : tables.entrySet()) {
+                if (asked.contains(polled.getKey())) {
+                    polled.getValue().snapshotAgain();
+                }
+            }
+            polling.outbox().tookUp(request);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.headwater.producers.postgres;
 
+import io.headwater.producers.ChunkSize;
 import io.headwater.producers.Moment;
 import io.headwater.producers.SnapshotProgress;
 import io.headwater.producers.TableOutput;
@@ -17,17 +18,22 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's schema and snapshot, as of the place that has been reached in the log. */
 final class CapturedTable {
-    private static final long FIRST_CHUNK = 4_000;
-
     /**
      * What is stored of it. The record's name is part of the format.
      *
      * @param storage as of the last time that the schema was the catalog's
      * @param guessed whether the schema has been a guess since then, or rows have been passed over
      * @param snapshot one that has not ended
+     * @param copied what the last snapshot saw, of a table without a key
      */
     record PostgresTable(
-            Storage storage, boolean guessed, @Nullable Snapshot snapshot) {}
+            Storage storage,
+            boolean guessed,
+            @Nullable Snapshot snapshot,
+            @Nullable Copied copied) {}
+
+    /** A view, and a position in the log that is past all the commits which it sees. */
+    record Copied(XidSnapshot view, long watermark) {}
 
     /**
      * How far a snapshot has come.
@@ -44,7 +50,7 @@ final class CapturedTable {
     private @Nullable PostgresTable state;
     private boolean settled;
     private long estimate;
-    private long chunkRows = FIRST_CHUNK;
+    private ChunkSize chunkSize = new ChunkSize();
     private @Nullable Relation relation;
     private @Nullable Tuples tuples;
     private int[] required = {};
@@ -86,7 +92,10 @@ final class CapturedTable {
     /** Takes the catalog's word, from a view that stands at the place that the log has reached. */
     void adopt(Tables.Found found, TableSchema schema, long notBefore, Moment moment) {
         estimate = found.estimate();
-        if (state == null) {
+        if (state == null && output.skipsSnapshot()) {
+            output.mark(ChangeType.SCHEMA, schema, moment);
+            save(found.storage(), false, null);
+        } else if (state == null) {
             startSnapshot(schema, found.storage(), "it is new to its topic", notBefore, moment);
         } else if (state.storage.oid() != found.storage().oid()) {
             // The new table's attribute numbers say nothing about the old one's columns.
@@ -95,6 +104,7 @@ final class CapturedTable {
         } else {
             change(schema, found.storage(), notBefore, moment);
         }
+        found.requireOldKeys(schema, output.options());
         settled = true;
     }
 
@@ -112,7 +122,7 @@ final class CapturedTable {
     /** Has a snapshot taken as soon as the catalog is next looked at. */
     void distrust() {
         settled = false;
-        save(new PostgresTable(storage(), true, snapshot()));
+        save(storage(), true, snapshot());
     }
 
     /** Whether {@link #read} has been called for this relation, and the schema has stayed as it was. */
@@ -176,22 +186,28 @@ final class CapturedTable {
         useSchema(true);
     }
 
-    long chunkRows() {
-        return chunkRows;
+    ChunkSize chunkSize() {
+        return chunkSize;
     }
 
-    void chunkRows(long rows) {
-        chunkRows = rows;
+    /** Whether its snapshot holds, or will hold, what a transaction did. Without a key, no row may be sent twice. */
+    boolean isCoveredBySnapshot(int xid, Moment moment) {
+        if (state == null || !output.schema().key().isEmpty()) {
+            return false;
+        }
+        Copied copied = state.copied;
+        return state.snapshot != null
+                || (copied != null && moment.position() < copied.watermark && copied.view.sees(xid));
     }
 
     void snapshotReached(List<String> key, long rows) {
-        save(new PostgresTable(storage(), state().guessed, new Snapshot(key, rows, 0)));
+        save(storage(), state().guessed, new Snapshot(key, rows, 0));
         progress.reached(rows, estimate);
     }
 
-    void endSnapshot(long rows, Moment moment) {
+    void endSnapshot(long rows, @Nullable Copied copied, Moment moment) {
         output.mark(ChangeType.SNAPSHOT_END, output.schema(), moment);
-        save(new PostgresTable(storage(), state().guessed, null));
+        save(new PostgresTable(storage(), state().guessed, null, copied));
         progress.ended(rows);
     }
 
@@ -217,7 +233,7 @@ final class CapturedTable {
             relation = null;
         }
         if (!storage.equals(storage())) {
-            save(new PostgresTable(storage, false, snapshot()));
+            save(storage, false, snapshot());
             relation = null;
         }
     }
@@ -226,11 +242,12 @@ final class CapturedTable {
         Snapshot unfinished = snapshot();
         output.mark(ChangeType.SNAPSHOT_START, schema, moment);
         relation = null;
-        chunkRows = FIRST_CHUNK;
+        chunkSize = new ChunkSize();
         save(new PostgresTable(
                 storage,
                 false,
-                new Snapshot(List.of(), 0, Math.max(notBefore, unfinished == null ? 0 : unfinished.notBefore))));
+                new Snapshot(List.of(), 0, Math.max(notBefore, unfinished == null ? 0 : unfinished.notBefore)),
+                null));
         if (unfinished == null || unfinished.rows > 0) {
             progress.started(reason, estimate);
         }
@@ -242,6 +259,10 @@ final class CapturedTable {
         required = IntStream.range(0, schema.columns().size())
                 .filter(i -> !schema.columns().get(i).nullable())
                 .toArray();
+    }
+
+    private void save(Storage storage, boolean guessed, @Nullable Snapshot snapshot) {
+        save(new PostgresTable(storage, guessed, snapshot, state == null ? null : state.copied));
     }
 
     private void save(PostgresTable newState) {

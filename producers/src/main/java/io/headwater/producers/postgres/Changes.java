@@ -41,13 +41,13 @@ final class Changes {
     /** Takes an Insert, Update, Delete or Truncate message, after its first byte. */
     void send(byte kind, ByteBuffer message, int xid, Moment moment) throws SQLException {
         if (kind == 'T') {
-            truncate(message, moment);
+            truncate(message, xid, moment);
             return;
         }
         int start = message.position();
         CapturedTable table = table(message.getInt(), moment);
         Tuples tuples = table == null ? null : table.tuples();
-        if (table == null || tuples == null) {
+        if (table == null || tuples == null || table.isCoveredBySnapshot(xid, moment)) {
             return;
         }
         byte part = message.get();
@@ -87,13 +87,13 @@ final class Changes {
         return completion.isEmpty();
     }
 
-    private void truncate(ByteBuffer message, Moment moment) throws SQLException {
+    private void truncate(ByteBuffer message, int xid, Moment moment) throws SQLException {
         flush();
         int count = message.getInt();
         message.get();
         for (int i = 0; i < count; i++) {
             CapturedTable table = table(message.getInt(), moment);
-            if (table != null) {
+            if (table != null && !table.isCoveredBySnapshot(xid, moment)) {
                 table.output().mark(ChangeType.TRUNCATE, table.output().schema(), moment);
             }
         }

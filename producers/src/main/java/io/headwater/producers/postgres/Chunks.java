@@ -4,13 +4,15 @@ import io.headwater.databases.Dialect;
 import io.headwater.databases.Rows;
 import io.headwater.databases.postgres.Literals;
 import io.headwater.producers.Moment;
+import io.headwater.producers.Pace;
 import io.headwater.producers.TableOutput;
+import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.Column;
+import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -22,28 +24,47 @@ import org.jspecify.annotations.Nullable;
  * meanwhile. Only the database orders keys.
  */
 final class Chunks {
-    private static final long AIM = Duration.ofMillis(500).toNanos();
-    private static final long FEWEST_ROWS = 100;
-    private static final long MOST_GROWTH = 10;
-
+    private final Source source;
     private final Dialect dialect;
     private final LogReader log;
+    private final Pace pace;
+    private final ServiceContext context;
 
-    Chunks(Dialect dialect, LogReader log) {
-        this.dialect = dialect;
+    Chunks(Source source, LogReader log, Pace pace, ServiceContext context) {
+        this.source = source;
+        this.dialect = source.dialect();
         this.log = log;
+        this.pace = pace;
+        this.context = context;
     }
 
     /** The table in a FROM clause. The log does not give rows of inheriting tables as this one's, so neither does this. */
+    static String from(Dialect dialect, TableName table, boolean partitioned) {
+        return (partitioned ? "" : "ONLY ") + dialect.quote(table);
+    }
+
     static String from(Dialect dialect, CapturedTable table) {
-        return (table.storage().partitioned() ? "" : "ONLY ") + dialect.quote(table.name());
+        return from(dialect, table.name(), table.storage().partitioned());
+    }
+
+    /** Whether the rate limit allows the next chunk. */
+    boolean isDue() {
+        return pace.ready();
     }
 
     /** Sends the next chunk from a view that stands where the log does, and the end mark after the last. */
-    void sendNext(Connection connection, CapturedTable table, CapturedTable.Snapshot snapshot) throws SQLException {
+    void sendNext(Connection connection, XidSnapshot view, CapturedTable table, CapturedTable.Snapshot snapshot)
+            throws SQLException {
         TableOutput output = table.output();
+        if (snapshot.after().isEmpty()) {
+            output.options().requireUniqueKey(connection, dialect, output.schema(), from(dialect, table));
+        }
+        if (output.schema().key().isEmpty()) {
+            sendWhole(connection, view, table, snapshot);
+            return;
+        }
         Moment moment = log.now();
-        long limit = table.chunkRows();
+        long limit = pace.cap(table.chunkSize().rows());
         long began = System.nanoTime();
         long count = 0;
         @Nullable Object[] last = null;
@@ -57,13 +78,41 @@ final class Chunks {
                 }
             }
         }
+        pace.spent(count);
         if (count < limit || last == null) {
-            table.endSnapshot(snapshot.rows() + count, moment);
+            table.endSnapshot(snapshot.rows() + count, null, moment);
         } else {
             table.snapshotReached(key(output.schema(), last), snapshot.rows() + count);
-            double fitting = (double) limit * AIM / Math.max(1, System.nanoTime() - began);
-            table.chunkRows(Math.max(FEWEST_ROWS, Math.min(limit * MOST_GROWTH, (long) fitting)));
+            table.chunkSize().took(limit, System.nanoTime() - began);
         }
+    }
+
+    /** A table without a key has no ranges, and no place to go on from. */
+    private void sendWhole(
+            Connection connection, XidSnapshot view, CapturedTable table, CapturedTable.Snapshot snapshot)
+            throws SQLException {
+        Moment moment = log.now();
+        if (snapshot.rows() > 0) {
+            table.snapshotAgain("the last one was cut short", moment);
+        }
+        CapturedTable.Copied copied = new CapturedTable.Copied(view, source.watermark());
+        List<Column> columns = table.output().schema().columns();
+        long count = 0;
+        try (Rows rows = dialect.query(
+                connection, columns, "SELECT " + dialect.names(columns) + " FROM " + from(dialect, table))) {
+            for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+                table.output().row(ChangeType.READ, row, moment);
+                pace.awaitRow(context);
+                // Noting progress always gives something to commit, which keeps the replication connection alive.
+                if (count++ % 16 == 0) {
+                    table.snapshotReached(List.of(), count);
+                    if (log.mustCommit()) {
+                        log.commit();
+                    }
+                }
+            }
+        }
+        table.endSnapshot(count, copied, moment);
     }
 
     private String select(CapturedTable table, List<String> after, long limit) {

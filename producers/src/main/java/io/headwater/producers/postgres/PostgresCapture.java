@@ -5,6 +5,7 @@ import io.headwater.databases.Sql;
 import io.headwater.metadata.ServiceState;
 import io.headwater.producers.Capture;
 import io.headwater.producers.Outbox;
+import io.headwater.producers.Pace;
 import io.headwater.producers.ProducerSettings;
 import io.headwater.producers.postgres.LogReader.PostgresPosition;
 import io.headwater.runtime.Checkup;
@@ -50,7 +51,9 @@ public final class PostgresCapture implements Capture {
         for (Tables.Found table :
                 new Tables(publication).survey(connection, names).values()) {
             try {
-                schemas.add(table.describe(connection));
+                TableSchema schema = table.describe(connection);
+                table.requireOldKeys(schema, settings.tables().optionsOf(table.name(), connection.getSchema()));
+                schemas.add(schema);
                 if (table.storage().membership() == 0) {
                     checkup.wouldRun(publication.add(table.name()));
                 }
@@ -66,6 +69,17 @@ public final class PostgresCapture implements Capture {
             checkup.problem(gap(slot, "the server has removed log that it needed"));
         }
         return schemas;
+    }
+
+    @Override
+    public String from(ProducerSettings given, Connection connection, TableName table) throws SQLException {
+        return Chunks.from(
+                dialect,
+                table,
+                Sql.any(
+                        connection,
+                        "SELECT FROM pg_partitioned_table WHERE partrelid = to_regclass(?)",
+                        dialect.quote(table)));
     }
 
     @Override
@@ -108,7 +122,15 @@ public final class PostgresCapture implements Capture {
                     roster.all().forEach(table -> table.snapshotAgain("the log begins anew", log.now()));
                     outbox.requests().forEach(outbox::tookUp);
                 }
-                new Session(source, roster, log, outbox, context, broken.isPresent()).run();
+                new Session(
+                                source,
+                                roster,
+                                log,
+                                new Chunks(source, log, new Pace(settings.snapshotRate()), context),
+                                outbox,
+                                context,
+                                broken.isPresent())
+                        .run();
             } catch (Tuples.TextNeeded e) {
                 metTextOnlyType = true;
                 throw new PassingFault(String.valueOf(e.getMessage()));

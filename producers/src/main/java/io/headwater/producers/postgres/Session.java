@@ -37,11 +37,18 @@ final class Session {
     private long goal;
 
     /** Creating a slot waits for all running transactions, so with a new one the first snapshots need not. */
-    Session(Source source, Roster roster, LogReader log, Outbox outbox, ServiceContext context, boolean slotIsNew) {
+    Session(
+            Source source,
+            Roster roster,
+            LogReader log,
+            Chunks chunks,
+            Outbox outbox,
+            ServiceContext context,
+            boolean slotIsNew) {
         this.source = source;
         this.roster = roster;
         this.log = log;
-        this.chunks = new Chunks(source.dialect(), log);
+        this.chunks = chunks;
         this.outbox = outbox;
         this.context = context;
         this.slotIsNew = slotIsNew;
@@ -55,13 +62,13 @@ final class Session {
             } else if (System.nanoTime() - nextWatch >= 0) {
                 watch();
             }
-            CapturedTable next = nextSnapshot();
+            CapturedTable next = chunks.isDue() ? nextSnapshot() : null;
             if (next != null || !changed.isEmpty()) {
                 if (!interleave(next)) {
                     log.follow(SLICE);
                     context.pause(Duration.ofMillis(20));
                 }
-            } else if (context.goalWanted() && goal != 0 && log.hasReached(goal)) {
+            } else if (context.goalWanted() && goal != 0 && log.hasReached(goal) && nextSnapshot() == null) {
                 finishGoal();
             } else if (!log.follow(SLICE)) {
                 context.pause(Duration.ofMillis(5));
@@ -126,7 +133,7 @@ final class Session {
                 return false;
             }
             notice.restart();
-            chunks.sendNext(connection, table, snapshot);
+            chunks.sendNext(connection, view, table, snapshot);
             return true;
         });
         if (log.mustCommit() || (outbox.hasWaited(0) && nextSnapshot() == null)) {

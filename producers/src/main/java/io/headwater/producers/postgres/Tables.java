@@ -3,6 +3,9 @@ package io.headwater.producers.postgres;
 import io.headwater.databases.Dialect;
 import io.headwater.databases.Sql;
 import io.headwater.databases.postgres.PostgresCatalog;
+import io.headwater.databases.postgres.PostgresDialect;
+import io.headwater.producers.TableOptions;
+import io.headwater.schematypes.Column;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
@@ -69,6 +72,19 @@ final class Tables {
             }
             return PostgresCatalog.describe(connection, name);
         }
+
+        /** Refuses a chosen key whose old values the log would not hold. */
+        void requireOldKeys(TableSchema schema, TableOptions options) {
+            List<String> key =
+                    options.keyColumns(schema).stream().map(Column::id).toList();
+            String refusal = "Cannot capture " + name + " by the key " + options.key() + ": ";
+            if (key.stream().anyMatch(storage.generated()::contains)) {
+                throw new HeadwaterException(refusal + "the log leaves out generated columns. Choose another key.");
+            } else if (!storage.logsOldRows() && !schema.key().containsAll(key)) {
+                throw new HeadwaterException(refusal + "the log does not hold its old values. Run, also for any"
+                        + " partition: ALTER TABLE " + new PostgresDialect().quote(name) + " REPLICA IDENTITY FULL;");
+            }
+        }
     }
 
     private final Dialect dialect;
@@ -113,7 +129,13 @@ final class Tables {
         String alter = "ALTER TABLE " + dialect.quote(name);
         List<String> problems = new ArrayList<>();
         if (!row.getBoolean("keyed")) {
-            problems.add("it has no primary key. Run: " + alter + " ADD PRIMARY KEY (...);");
+            if (((String[]) row.getArray("generated").getArray()).length > 0) {
+                problems.add("it has no primary key by which to read its generated columns. Run: " + alter
+                        + " ADD PRIMARY KEY (...);");
+            } else if (!row.getBoolean("logs_old_rows")) {
+                problems.add("it has no primary key. Run: " + alter
+                        + " ADD PRIMARY KEY (...); or, also for any partition: " + alter + " REPLICA IDENTITY FULL;");
+            }
         } else if (!row.getBoolean("indimmediate")) {
             problems.add("its primary key is deferrable, so the log cannot name rows by it. Make it NOT DEFERRABLE.");
         } else if (row.getBoolean("generated_key")) {

@@ -1,0 +1,106 @@
+package io.headwater.producers.polling;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import io.headwater.databases.Dialect;
+import io.headwater.producers.Shape;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.Special;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.schematypes.Values;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that read one polled table, which {@code from} stands for. Only the database orders keys. */
+record Queries(Dialect dialect, TableSchema table, String from) {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    /** The types whose order is that of their comparison. MySQL orders an ENUM by number, and compares it as text. */
+    private static final Set<Class<?>> ORDERED = Set.of(
+            ColumnType.Int.class,
+            ColumnType.Decimal.class,
+            ColumnType.Numeric.class,
+            ColumnType.Text.class,
+            ColumnType.Binary.class,
+            ColumnType.Uuid.class,
+            ColumnType.Date.class,
+            ColumnType.Timestamp.class,
+            ColumnType.Moment.class);
+
+    /** Whether it can be read in chunks, along the index of its own key. */
+    boolean hasChunks(Shape shape) {
+        return !table.key().isEmpty()
+                && table.key().equals(shape.output().key())
+                && table.keyColumns().stream()
+                        .allMatch(column -> ORDERED.contains(column.type().getClass()));
+    }
+
+    String all() {
+        return "SELECT " + dialect.names(table.columns()) + " FROM " + from;
+    }
+
+    String greatest(Cursor cursor) {
+        String name = dialect.quote(cursor.column().name());
+        return "SELECT " + name + " FROM " + from + " WHERE " + cursor.plausible(dialect) + " ORDER BY " + name
+                + " DESC" + limit(1);
+    }
+
+    /** Takes the last row's key as the topic spells it, or null for the first chunk. */
+    String chunk(@Nullable String after, long rows) {
+        return all() + (after == null ? "" : " WHERE " + after(row(table, after))) + " ORDER BY "
+                + dialect.names(table.keyColumns()) + limit(rows);
+    }
+
+    /** A row that holds only the key which the topic spells so. */
+    static @Nullable Object[] row(TableSchema schema, String key) {
+        @Nullable Object[] row = new Object[schema.columns().size()];
+        try (JsonParser values = JSON.createParser(key)) {
+            values.nextToken();
+            for (int index : schema.keyIndexes()) {
+                values.nextToken();
+                row[index] = value(schema.columns().get(index).type(), values.getText());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return row;
+    }
+
+    private static Object value(ColumnType type, String text) {
+        try {
+            return Values.widen(Values.parse(type, text), type);
+        } catch (NumberFormatException | DateTimeException special) {
+            return new Special(text);
+        }
+    }
+
+    /** PostgreSQL walks an index for a comparison of rows, and the others for its longhand. */
+    private String after(@Nullable Object[] row) {
+        List<Column> key = table.keyColumns();
+        List<String> values = key.stream()
+                .map(column -> dialect.literal(column, Objects.requireNonNull(row[table.indexOfId(column.id())])))
+                .toList();
+        if (dialect.engine().equals("postgresql")) {
+            return "(" + dialect.names(key) + ") > (" + String.join(", ", values) + ")";
+        }
+        List<String> cases = new ArrayList<>();
+        StringBuilder equal = new StringBuilder();
+        for (int i = 0; i < key.size(); i++) {
+            String name = dialect.quote(key.get(i).name());
+            cases.add(equal + name + " > " + values.get(i));
+            equal.append(name).append(" = ").append(values.get(i)).append(" AND ");
+        }
+        return dialect.quote(key.get(0).name()) + " >= " + values.get(0) + " AND (" + String.join(" OR ", cases) + ")";
+    }
+
+    private String limit(long rows) {
+        return dialect.engine().matches("mysql|mariadb") ? " LIMIT " + rows : " FETCH FIRST " + rows + " ROWS ONLY";
+    }
+}

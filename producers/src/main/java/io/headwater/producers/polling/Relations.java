@@ -1,0 +1,182 @@
+package io.headwater.producers.polling;
+
+import io.headwater.databases.Dialect;
+import io.headwater.databases.Sql;
+import io.headwater.producers.ProducerSettings;
+import io.headwater.producers.ProducerSettings.Poll;
+import io.headwater.producers.Provenance;
+import io.headwater.producers.Shape;
+import io.headwater.producers.TableOptions;
+import io.headwater.producers.TableSelection;
+import io.headwater.runtime.Glob;
+import io.headwater.runtime.PassingFault;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a producer polls: tables, the views that it names without a pattern, and its own queries. */
+final class Relations {
+    private final ProducerSettings settings;
+    private final Connection connection;
+    private final Dialect dialect;
+    private final @Nullable String defaultSchema;
+
+    Relations(ProducerSettings settings, Connection connection) throws SQLException {
+        this.settings = settings;
+        this.connection = connection;
+        this.dialect = settings.database().dialect();
+        this.defaultSchema = connection.getSchema();
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    Set<TableName> select() throws SQLException {
+        return settings.tables().select(candidates(), defaultSchema);
+    }
+
+    /** The same, but refuses an entry that selects nothing. */
+    Set<TableName> require() throws SQLException {
+        return settings.tables().require(candidates(), defaultSchema);
+    }
+
+    /** Null for a table that is only copied. */
+    @Nullable
+    Poll pollOf(TableName name) {
+        Poll own = options(name).poll();
+        return own != null ? own : settings.poll();
+    }
+
+    Duration shortestInterval() {
+        return Stream.concat(
+                        Stream.ofNullable(settings.poll()),
+                        settings.tables().options().values().stream().map(TableOptions::poll))
+                .filter(Objects::nonNull)
+                .map(Poll::interval)
+                .min(Comparator.naturalOrder())
+                .orElse(Duration.ofSeconds(10));
+    }
+
+    String from(TableName name) {
+        String query = options(name).query();
+        return query == null ? dialect.quote(name) : "(" + query + "\n) q";
+    }
+
+    TableSchema describe(TableName name) throws SQLException {
+        if (options(name).query() != null) {
+            return QueryColumns.describe(connection, dialect, name, from(name));
+        }
+        // H2 alters a table by replacing it, so that for a moment it is not there.
+        if (dialect.layout(connection, name).isEmpty()) {
+            throw new PassingFault(name + " went away while it was read.");
+        }
+        return dialect.describe(connection, name);
+    }
+
+    /** Refuses a table whose options do not fit it, or that is polled and has no key. */
+    void requirePollable(TableSchema table) throws SQLException {
+        TableOptions options = options(table.name());
+        Shape shape = Shape.first(table, options);
+        Poll poll = pollOf(table.name());
+        String column = poll == null ? null : poll.column();
+        if (poll == null) {
+            options.requireUniqueKey(connection, dialect, table, from(table.name()));
+        } else if (shape.output().key().isEmpty()) {
+            throw new HeadwaterException(
+                    "Cannot poll " + table.name() + ": it has no primary key. Name the columns that"
+                            + " tell its rows apart: {name: " + table.name() + ", key: [...]}.");
+        } else if (column != null) {
+            var unused = new Cursor(table, column, poll.lookBack());
+        }
+    }
+
+    Provenance provenance(TableName name) throws SQLException {
+        String query = options(name).query();
+        Optional<String> sql = query != null ? Optional.of(query) : definition(name);
+        return sql.isEmpty()
+                ? Provenance.direct(settings.database())
+                : new QueryProvenance(settings.database(), this, sql.get());
+    }
+
+    /** The table or view that a query means by these names, which are without their quotes. */
+    Optional<TableName> find(@Nullable String schema, String table) throws SQLException {
+        String name = Objects.requireNonNullElse(schema, String.valueOf(defaultSchema)) + "." + table;
+        List<TableName> all = new ArrayList<>(dialect.tables(connection));
+        all.addAll(views());
+        return new TableSelection(List.of(name))
+                .select(all, defaultSchema).stream().findFirst();
+    }
+
+    TableSchema describeStored(TableName name) throws SQLException {
+        return dialect.describe(connection, name);
+    }
+
+    /** A view's query, if it is one and this user may see that. */
+    Optional<String> definition(TableName name) throws SQLException {
+        String sql = switch (dialect.engine()) {
+            case "postgresql" ->
+                "SELECT pg_get_viewdef(c.oid) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace"
+                        + " WHERE nspname = ? AND relname = ? AND relkind IN ('v', 'm')";
+            case "oracle" -> "SELECT text FROM all_views WHERE owner = ? AND view_name = ?";
+            default -> "SELECT VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+        };
+        return Sql.list(
+                        connection,
+                        sql,
+                        row -> Objects.requireNonNullElse(row.getString(1), ""),
+                        name.schema(),
+                        name.table())
+                .stream()
+                .filter(text -> !text.isBlank())
+                .findFirst();
+    }
+
+    private TableOptions options(TableName name) {
+        return settings.tables().optionsOf(name, defaultSchema);
+    }
+
+    private Set<TableName> candidates() throws SQLException {
+        Set<TableName> names = new HashSet<>(dialect.tables(connection));
+        List<String> plain = new ArrayList<>();
+        settings.tables().options().forEach((entry, options) -> {
+            int dot = entry.indexOf('.');
+            if (options.query() != null) {
+                names.add(new TableName(
+                        dot < 0 ? Objects.requireNonNullElse(defaultSchema, "") : entry.substring(0, dot),
+                        entry.substring(dot + 1)));
+            } else if (!new Glob(entry).isPattern()) {
+                plain.add(entry);
+            }
+        });
+        TableSelection named = new TableSelection(plain);
+        if (named.select(names, defaultSchema).size() < plain.size()) {
+            names.addAll(named.select(views(), defaultSchema));
+        }
+        return names;
+    }
+
+    private List<TableName> views() throws SQLException {
+        List<TableName> views = new ArrayList<>();
+        try (ResultSet rows =
+                connection.getMetaData().getTables(null, null, "%", new String[] {"VIEW", "MATERIALIZED VIEW"})) {
+            while (rows.next()) {
+                views.add(new TableName(rows.getString("TABLE_SCHEM"), rows.getString("TABLE_NAME")));
+            }
+        }
+        return views;
+    }
+}

@@ -27,6 +27,7 @@
     <module>streams-rules</module>
     <module>loaders</module>
     <module>lineage</module>
+    <module>operations</module>
     <module>ui</module>
     <module>app</module>
     <module>examples/library</module>
@@ -100,6 +101,11 @@
       <dependency>
         <groupId>io.headwater</groupId>
         <artifactId>headwater-streams-rules</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.headwater</groupId>
+        <artifactId>headwater-operations</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

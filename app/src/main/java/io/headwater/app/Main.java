@@ -10,6 +10,7 @@ import io.headwater.app.rules.TryCommand;
 import io.headwater.app.run.CheckCommand;
 import io.headwater.app.run.RunCommand;
 import io.headwater.app.run.SnapshotCommand;
+import io.headwater.app.verify.VerifyCommand;
 import io.headwater.runtime.Faults;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +37,7 @@ public final class Main {
             CheckCommand.class,
             TryCommand.class,
             ReplayCommand.class,
+            VerifyCommand.class,
             SnapshotCommand.class,
             StatusCommand.class,
             LineageCommand.class,

@@ -117,7 +117,7 @@ public final class Outbox implements AutoCloseable {
             opened.put(
                     table,
                     new TableOutput(
-                            this, settings, context, topic, checkpoints.tables().get(table)));
+                            this, settings, context, topic, checkpoints.tables().get(table), outputs.isEmpty()));
         }
         outputs.putAll(opened);
         return opened;

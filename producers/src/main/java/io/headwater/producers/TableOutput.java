@@ -43,7 +43,8 @@ public final class TableOutput {
             ProducerSettings settings,
             ServiceContext context,
             TopicDescription description,
-            Checkpoints.@Nullable Table checkpoint) {
+            Checkpoints.@Nullable Table checkpoint,
+            boolean foundAtStart) {
         this.outbox = outbox;
         this.settings = settings;
         this.context = context;
@@ -51,7 +52,8 @@ public final class TableOutput {
         this.topicId = description.topicId().toString();
         this.partitions = description.partitions().size();
         this.provenance = Provenance.direct(settings.database());
-        this.skipsSnapshot = checkpoint == null && settings.snapshots() == ProducerSettings.Snapshots.NEVER;
+        this.skipsSnapshot =
+                foundAtStart && checkpoint == null && settings.snapshots() == ProducerSettings.Snapshots.NEVER;
         if (checkpoint != null && checkpoint.topicId().equals(topicId)) {
             if (checkpoint.partitions() != partitions) {
                 throw new HeadwaterException("Cannot write to " + topic + ": it had " + checkpoint.partitions()
@@ -84,7 +86,7 @@ public final class TableOutput {
         outbox.changed(schema().name());
     }
 
-    /** Whether a table with no stored state begins with a schema mark rather than a snapshot. */
+    /** Whether a table with no stored state begins with a schema mark rather than a snapshot. One that appears while the producer runs never does, since its first rows would be lost. */
     public boolean skipsSnapshot() {
         return skipsSnapshot;
     }

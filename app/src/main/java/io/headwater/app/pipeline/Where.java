@@ -1,5 +1,6 @@
 package io.headwater.app.pipeline;
 
+import io.headwater.operations.verify.Repeatable;
 import io.headwater.producers.RowFilter;
 import io.headwater.rules.sql.Expression;
 import io.headwater.rules.sql.ExpressionException;
@@ -19,18 +20,14 @@ import io.headwater.wire.Keys;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A table's {@code where}, in the SQL of rule services. */
 record Where(Expression expression, String location) implements RowFilter {
-    private static final Pattern BEYOND_THE_ROW = Pattern.compile(
-            "(?i)\\b(now\\s*\\(|current_(timestamp|date)\\b|old\\s*\\.|__(change_type|source_\\w+|commit_time|read_time)\\b)");
-
     static Where read(Setting setting) {
         try {
             Expression expression = new Expression(setting.word());
-            if (BEYOND_THE_ROW.matcher(setting.word().replaceAll("'[^']*'", "")).find()) {
+            if (!Repeatable.test(setting.word())) {
                 throw setting.mistake("a where reads only the row's columns, since a row that does not change is"
                         + " not judged again. Put a condition on the time or the change into a rule service's filter.");
             }

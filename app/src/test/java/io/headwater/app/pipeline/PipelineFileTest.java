@@ -145,7 +145,8 @@ class PipelineFileTest {
     @Test
     void theFileThatComposeRunsIsValid() {
         Path file = Path.of(System.getProperty("headwater.root"), "examples", "compose", "pipeline.yaml");
-        assertThat(PipelineFile.read(file, name -> "long-enough-secret").services()).hasSize(3);
+        assertThat(PipelineFile.read(file, name -> "long-enough-secret").services())
+                .hasSize(3);
     }
 
     private Pipeline read(String text, Map<String, String> environment) throws IOException {

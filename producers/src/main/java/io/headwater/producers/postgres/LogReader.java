@@ -118,12 +118,15 @@ final class LogReader {
 
     void commit() throws SQLException {
         changes.flush();
+        if (unseen.size() > UNSEEN_STORED) {
+            source.view((connection, view) -> isAllSeenBy(view));
+        }
         boolean within = transaction != null && count > partialChanges;
         outbox.commit(new PostgresPosition(
                 lsn,
                 transaction != null && within ? transaction.position() : partial,
                 within ? count : partialChanges,
-                unseen.stream().limit(UNSEEN_STORED).toList()));
+                List.copyOf(unseen)));
         committedLsn = lsn;
         idleCommit.restart();
         stream.confirm(lsn);

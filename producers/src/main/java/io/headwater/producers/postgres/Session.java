@@ -8,6 +8,8 @@ import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -94,10 +96,12 @@ final class Session {
                         Math.max(Duration.ofSeconds(1).toNanos(), 20 * (now - began)));
     }
 
+    /** The one that has come least far, so that a small table does not wait for a large one. */
     private @Nullable CapturedTable nextSnapshot() {
         return roster.all().stream()
                 .filter(table -> table.snapshot() != null)
-                .findFirst()
+                .min(Comparator.comparingLong(
+                        table -> Objects.requireNonNull(table.snapshot()).rows()))
                 .orElse(null);
     }
 

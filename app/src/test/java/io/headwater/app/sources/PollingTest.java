@@ -1,0 +1,114 @@
+package io.headwater.app.sources;
+
+import static io.headwater.app.sources.TableOptionsTest.services;
+import static io.headwater.testing.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.headwater.app.Rig;
+import io.headwater.app.run.Runner;
+import io.headwater.testing.TestEngine;
+import io.headwater.testing.TestKafka;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class PollingTest {
+    @TempDir
+    private Path folder;
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void aRestartGoesOnWhereItStoppedAndSendsOnlyWhatDiffers(TestEngine engine) {
+        try (Rig rig = new Rig(folder, engine.database(), TestEngine.POSTGRESQL.database())) {
+            rig.services(services("t", "poll: {column: v}, snapshot-rate: 4,"));
+            rig.source.execute(
+                    "CREATE TABLE digits (d int)",
+                    "INSERT INTO digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)",
+                    "CREATE TABLE t (k varchar(5), n decimal(6,2), v int, PRIMARY KEY (k, n))",
+                    "INSERT INTO t SELECT k, a.d * 10 + b.d, 0 FROM digits a, digits b,"
+                            + " (SELECT 'a' AS k UNION SELECT 'B' UNION SELECT 'c\"') s");
+            try (Runner runner = rig.start("producer")) {
+                eventually(() -> assertThat(rig.codes("t")).startsWith("BA"));
+            }
+            rig.services(services("t", "poll: {column: v}, snapshot-rate: 400,"));
+            rig.catchUp();
+            assertThat(rig.codes("t").replace("E", "")).isEqualTo("B" + "A".repeat(300));
+
+            rig.source.execute(
+                    "UPDATE t SET v = -1 WHERE k = 'a' AND n = 7", "DELETE FROM t WHERE k = 'c\"' AND n = 10");
+            rig.catchUp();
+            assertThat(rig.codes("t")).hasSize(304).endsWith("AD");
+            String rows = "SELECT k, n, v FROM t";
+            assertThat(rig.target.rows(rows)).containsExactlyInAnyOrderElementsOf(rig.source.rows(rows));
+        }
+    }
+
+    @Test
+    void theCursorAloneFindsLateCommitsAndTiesBesideARowFromTheFuture() throws SQLException {
+        try (Rig rig = new Rig(folder).mirror("poll: {column: at, interval: 50ms, compare: 1d},", "")) {
+            rig.source.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY, at timestamptz DEFAULT now())",
+                    "INSERT INTO t VALUES (0, '2999-01-01'), (1, now() - interval '1 day')");
+            rig.start();
+            rig.awaitMirrored("t");
+            try (Connection late = rig.source.connect();
+                    Statement statement = late.createStatement()) {
+                late.setAutoCommit(false);
+                statement.execute("INSERT INTO t VALUES (2)");
+                rig.source.execute("INSERT INTO t VALUES (3)");
+                rig.awaitMirrored("t");
+                late.commit();
+            }
+            rig.source.execute("INSERT INTO t SELECT 4, at FROM t WHERE id = 3");
+            rig.awaitMirrored("t");
+            assertThat(rig.codes("t")).isEqualTo("BAAEAAA");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void viewsAndQueriesAreMirroredAndTheirLineageReachesTheBaseTables(TestEngine engine) {
+        try (Rig rig = new Rig(folder, engine.database(), TestEngine.POSTGRESQL.database())) {
+            String totals =
+                    "SELECT who, count(*) AS n, sum(gross) AS total FROM v WHERE id IN (SELECT id FROM sales) GROUP BY who";
+            rig.services(services(
+                    "{name: v, key: id, where: gross > 0}, {name: totals, key: who, query: \"" + totals + ";\"}",
+                    "poll: {},"));
+            rig.source.execute(
+                    "CREATE TABLE people (id int PRIMARY KEY, name varchar(9))",
+                    "CREATE TABLE sales (id int PRIMARY KEY, person int, amount decimal(6,2))",
+                    "CREATE VIEW v AS SELECT s.id, p.name AS who, s.amount * 2 AS gross FROM sales s JOIN people p ON p.id = s.person",
+                    "INSERT INTO people VALUES (1, 'a'), (2, 'b')",
+                    "INSERT INTO sales VALUES (1, 1, 1.25), (2, 1, 2), (3, 2, 3)");
+            rig.catchUp();
+            rig.source.execute("DELETE FROM people WHERE id = 2", "UPDATE sales SET amount = 0 WHERE id = 2");
+            rig.catchUp();
+
+            assertThat(rig.target.rows("SELECT id, who, gross FROM v")).containsExactly("1|a|2.50");
+            assertThat(rig.target.rows("SELECT who, n, total FROM totals")).containsExactly("a|2|2.50");
+            List<String> events = TestKafka.shared().records("_headwater.metadata").stream()
+                    .map(record -> new String(record.value(), StandardCharsets.UTF_8))
+                    .filter(event -> event.contains(rig.name + ".totals")
+                            && event.contains("columnLineage")
+                            && event.contains("\"kind\":\"producer\""))
+                    .toList();
+            assertThat(events)
+                    .isNotEmpty()
+                    .allSatisfy(event -> assertThat(event)
+                            .containsPattern("\"who\":\\{\"inputFields\":\\[\\{[^}]*people\",\"field\":\"name\"")
+                            .containsPattern("\"total\":\\{\"inputFields\":\\[\\{[^}]*sales\",\"field\":\"amount\"")
+                            .contains("\"field\":\"person\""));
+
+            rig.source.execute(
+                    "DROP VIEW v", "CREATE VIEW v AS SELECT 1 AS id, 'a' AS who, amount + 1 AS gross FROM sales");
+            assertThat(rig.failure("producer")).contains("several rows have the key [1]");
+        }
+    }
+}

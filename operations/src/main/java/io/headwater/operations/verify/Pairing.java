@@ -1,0 +1,137 @@
+package io.headwater.operations.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import io.headwater.databases.Database;
+import io.headwater.producers.Shape;
+import io.headwater.schematypes.Column;
+import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.Special;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.schematypes.Values;
+import io.headwater.wire.Keys;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A path and its target table, read as rows that are equal exactly if the copy is right. The key comes first. */
+final class Pairing {
+    private final TableSchema compared;
+    private final List<UnaryOperator<Object>> forms;
+    private final Side source;
+    private final Side target;
+
+    /** Refuses a target that lacks a column, or has another key. */
+    Pairing(Path path, Database database, TableSchema table) {
+        TableSchema topic = path.schema();
+        compared = topic.withColumns(Stream.concat(
+                        topic.keyColumns().stream(),
+                        topic.columns().stream()
+                                .filter(column -> !topic.isKey(column)
+                                        && !path.unrepeatable().contains(column.name())))
+                .toList());
+        List<String> lacking = compared.columns().stream()
+                .filter(column -> table.withId(column.id()) == null)
+                .map(Column::name)
+                .toList();
+        if (!lacking.isEmpty() || !table.key().equals(topic.key())) {
+            throw new HeadwaterException(
+                    "The target " + (lacking.isEmpty() ? "has another key" : "lacks " + String.join(", ", lacking))
+                            + ". Let the pipeline catch up.");
+        }
+        List<Column> loaded = compared.columns().stream()
+                .map(column -> requireNonNull(table.withId(column.id())))
+                .toList();
+        forms = IntStream.range(0, loaded.size())
+                .mapToObj(i ->
+                        form(compared.columns().get(i).type(), loaded.get(i).type()))
+                .toList();
+        int[] positions = compared.columns().stream()
+                .mapToInt(column -> topic.indexOfId(column.id()))
+                .toArray();
+        int[] inOrder = IntStream.range(0, positions.length).toArray();
+        Shape shape = path.source().shape();
+        source = new Side(
+                path.producer().database(),
+                path.source().from(),
+                shape.source().columns(),
+                shape.output().keyColumns(),
+                row -> {
+                    @Nullable Object[] expected = path.expected(row);
+                    return expected == null ? null : comparable(expected, positions);
+                });
+        target = new Side(
+                database,
+                database.dialect().quote(table.name()),
+                loaded,
+                table.keyColumns(),
+                row -> comparable(row, inOrder));
+    }
+
+    Side source() {
+        return source;
+    }
+
+    Side target() {
+        return target;
+    }
+
+    Key key(@Nullable Object[] row) {
+        return new Key(row, compared.key().size());
+    }
+
+    /** As the topic's records spell it. */
+    String text(Key key) {
+        return new Keys(compared).text(key.values());
+    }
+
+    String columnName(int index) {
+        return compared.columns().get(index).name();
+    }
+
+    private @Nullable Object[] comparable(@Nullable Object[] row, int[] positions) {
+        @Nullable Object[] values = new Object[positions.length];
+        for (int i = 0; i < values.length; i++) {
+            Object value = row[positions[i]];
+            values[i] = value == null || value instanceof Special
+                    ? value
+                    : forms.get(i).apply(value);
+        }
+        return values;
+    }
+
+    /** Takes away what two types show differently of one value: trailing zeros, padding and the Java class. */
+    private static UnaryOperator<Object> form(ColumnType one, ColumnType other) {
+        if (isExactNumber(one) && isExactNumber(other) && (!one.equals(other) || one instanceof ColumnType.Numeric)) {
+            return value ->
+                    (value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value).stripTrailingZeros();
+        } else if (isPadded(one) || isPadded(other)) {
+            return value -> unpadded(Values.text(value));
+        } else if (one.valueClass() == other.valueClass()) {
+            return value -> value;
+        }
+        return other instanceof ColumnType.Float64 && one instanceof ColumnType.Float32
+                ? value -> ((Number) value).doubleValue()
+                : Values::text;
+    }
+
+    private static boolean isExactNumber(ColumnType type) {
+        return type.valueClass() == Long.class || type.valueClass() == BigDecimal.class;
+    }
+
+    private static boolean isPadded(ColumnType type) {
+        return type instanceof ColumnType.Text text && text.fixed();
+    }
+
+    private static String unpadded(String text) {
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+}

@@ -52,6 +52,11 @@ public record ProducerSettings(
             Duration lookBack,
             @Nullable Duration compare) {}
 
+    /** Whether it reads the log, rather than polling or only copying. */
+    public boolean readsLog() {
+        return poll == null && snapshots != Snapshots.ONLY && tables.options().values().stream().allMatch(table -> table.poll() == null);
+    }
+
     /** The same, for a connection whose own schema is known. */
     ProducerSettings in(@Nullable String defaultSchema) {
         return new ProducerSettings(

@@ -29,8 +29,6 @@ public final class TableOutput {
     private final String topicId;
     private final int partitions;
     private final boolean skipsSnapshot;
-    private Provenance provenance;
-    private Map<String, String> alsoDeciding = Map.of();
     private @Nullable TableOptions options;
     private @Nullable Shape shape;
     private @Nullable Keys keys;
@@ -51,7 +49,6 @@ public final class TableOutput {
         this.topic = description.name();
         this.topicId = description.topicId().toString();
         this.partitions = description.partitions().size();
-        this.provenance = Provenance.direct(settings.database());
         this.skipsSnapshot =
                 foundAtStart && checkpoint == null && settings.snapshots() == ProducerSettings.Snapshots.NEVER;
         if (checkpoint != null && checkpoint.topicId().equals(topicId)) {
@@ -111,13 +108,18 @@ public final class TableOutput {
         return Objects.requireNonNull(shape);
     }
 
-    /** Tells lineage what the rows are made from, and which columns decide about them besides those of the where. */
-    public void derivedFrom(Provenance newProvenance, Map<String, String> deciding) {
-        provenance = newProvenance;
-        alsoDeciding = deciding;
-        if (shape != null) {
-            declare();
+    /**
+     * Tells lineage what the rows are made from. A capture that reads no log calls this after each new schema.
+     *
+     * @param alsoDeciding the columns that decide about rows, besides those of the where
+     */
+    public void declare(Provenance provenance, Map<String, String> alsoDeciding) {
+        Map<String, String> deciding = new TreeMap<>(alsoDeciding);
+        RowFilter where = options().where();
+        if (where != null) {
+            shape().deciding().forEach(column -> deciding.put(column, where.text()));
         }
+        context.report().declare(provenance.flow(schema(), context.cluster().dataset(topic, shape().output()), deciding));
     }
 
     /** Sends a mark to every partition. Its schema is the table's from here on. */
@@ -232,16 +234,8 @@ public final class TableOutput {
     private void adopt(Shape newShape) {
         shape = newShape;
         keys = new Keys(newShape.source());
-        declare();
-    }
-
-    private void declare() {
-        Map<String, String> deciding = new TreeMap<>(alsoDeciding);
-        RowFilter where = options().where();
-        if (where != null) {
-            shape().deciding().forEach(column -> deciding.put(column, where.text()));
+        if (settings.readsLog()) {
+            declare(Provenance.direct(settings.database()), Map.of());
         }
-        context.report()
-                .declare(provenance.flow(schema(), context.cluster().dataset(topic, shape().output()), deciding));
     }
 }

@@ -68,7 +68,8 @@ final class ProducerSection {
                         .map(rate -> rate.integer(1, Integer.MAX_VALUE))
                         .orElse(0),
                 section.find("start").map(Setting::word).orElse(null));
-        if (isPolled(settings, section)) {
+        requireOneWay(settings, section);
+        if (!settings.readsLog()) {
             refuseStart(section, "polling has no log to start in.");
             return new Producer(settings, new PollingCapture(settings));
         }
@@ -76,14 +77,14 @@ final class ProducerSection {
     }
 
     /** A producer reads the log for all its tables, or for none. */
-    private static boolean isPolled(ProducerSettings settings, Section section) {
+    private static void requireOneWay(ProducerSettings settings, Section section) {
         Collection<TableOptions> tables = settings.tables().options().values();
         boolean any = settings.poll() != null || tables.stream().anyMatch(table -> table.poll() != null);
         if (settings.snapshots() == Snapshots.ONLY) {
             if (any) {
                 throw section.require("snapshot").mistake("only means that no changes follow. Remove it, or poll.");
             }
-            return true;
+            return;
         }
         if (settings.poll() == null
                 && tables.stream().anyMatch(table -> table.poll() == null && (any || table.query() != null))) {
@@ -91,7 +92,6 @@ final class ProducerSection {
                     .mistake("a producer polls all its tables or none, and a query has to be polled."
                             + " Give the producer a poll, or move the polled tables to a producer of their own.");
         }
-        return any;
     }
 
     private static Capture logCapture(ProducerSettings settings, Setting setting, Section section) {

@@ -210,7 +210,7 @@ final class PolledTable {
         String column = poll == null ? null : poll.column();
         Cursor cursor = poll == null || column == null ? null : new Cursor(schema, column, poll.lookBack());
         Shape shape = output.shape();
-        output.derivedFrom(
+        output.declare(
                 polling.relations().provenance(name),
                 cursor == null
                         ? Map.of()

@@ -54,7 +54,9 @@ public record ProducerSettings(
 
     /** Whether it reads the log, rather than polling or only copying. */
     public boolean readsLog() {
-        return poll == null && snapshots != Snapshots.ONLY && tables.options().values().stream().allMatch(table -> table.poll() == null);
+        return poll == null
+                && snapshots != Snapshots.ONLY
+                && tables.options().values().stream().allMatch(table -> table.poll() == null);
     }
 
     /** The same, for a connection whose own schema is known. */

@@ -119,7 +119,8 @@ public final class TableOutput {
         if (where != null) {
             shape().deciding().forEach(column -> deciding.put(column, where.text()));
         }
-        context.report().declare(provenance.flow(schema(), context.cluster().dataset(topic, shape().output()), deciding));
+        context.report()
+                .declare(provenance.flow(schema(), context.cluster().dataset(topic, shape().output()), deciding));
     }
 
     /** Sends a mark to every partition. Its schema is the table's from here on. */

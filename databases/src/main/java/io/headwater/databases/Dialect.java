@@ -180,6 +180,12 @@ public interface Dialect {
 
     // Rows
 
+    /**
+     * Lets the running transaction commit without waiting for the disk. A crash may then lose it, but only whole, and
+     * only until a later transaction has committed.
+     */
+    default void commitLazily(Connection connection) throws SQLException {}
+
     /** Runs a query whose result has these columns, and streams its rows. */
     Rows query(Connection connection, List<Column> columns, String select) throws SQLException;
 

@@ -204,6 +204,10 @@ final class TopicLoad {
             }
             table = new TableLoad(target, lane.connection(), report, topicId(), entry);
         }
+        if (task instanceof Batch && sequencer.weight() > 0) {
+            // The last batch of the backlog waits for the disk, and so for all before it.
+            target.dialect().commitLazily(lane.connection());
+        }
         table.apply(task);
     }
 

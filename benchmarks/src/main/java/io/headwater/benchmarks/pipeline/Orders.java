@@ -88,7 +88,7 @@ final class Orders {
                     return false;
                 }
                 seen.set(writer.age());
-                return holds(statement, "SELECT count(*) >= " + count + " FROM orders");
+                return holds(statement, "SELECT count(*) = " + count + " FROM orders");
             });
             String copied = value(statement, checksumQuery);
             if (!copied.equals(checksum)) {

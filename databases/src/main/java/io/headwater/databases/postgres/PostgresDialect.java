@@ -169,6 +169,11 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public void commitLazily(Connection connection) throws SQLException {
+        Sql.execute(connection, "SET LOCAL synchronous_commit = off");
+    }
+
+    @Override
     public Rows query(Connection connection, List<Column> columns, String select) throws SQLException {
         return new CopyRows(connection, columns, select);
     }

@@ -20,14 +20,14 @@ import java.util.Locale;
  * Takes values to the type of a target's column. The only loss that it allows is of fraction digits, outside the key,
  * and a column's type is narrower than its source's only where the user has chosen it.
  */
-final class Conversion {
+public final class Conversion {
     private final ColumnType to;
     private final boolean widening;
     private final boolean key;
     private final Runnable rounded;
 
     /** {@code rounded} is told of each value that loses digits. */
-    Conversion(ColumnType from, ColumnType to, boolean key, Runnable rounded) {
+    public Conversion(ColumnType from, ColumnType to, boolean key, Runnable rounded) {
         this.to = to;
         this.widening = Evolution.widens(from, to);
         this.key = key;
@@ -35,7 +35,7 @@ final class Conversion {
     }
 
     /** Throws an IllegalArgumentException whose message is a reason, and quotes no value. */
-    Object apply(Object value) {
+    public Object apply(Object value) {
         if (widening) {
             return Values.widen(value, to);
         }

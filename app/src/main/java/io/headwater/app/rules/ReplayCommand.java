@@ -1,26 +1,34 @@
 package io.headwater.app.rules;
 
+import io.headwater.app.loaders.LoaderReplay;
+import io.headwater.app.pipeline.BadFileException;
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.pipeline.PipelineFile;
 import io.headwater.app.run.Clusters;
 import io.headwater.app.run.KafkaAccess;
+import io.headwater.loaders.Loader;
 import io.headwater.rules.service.Replay;
 import io.headwater.rules.steps.RuleSet;
 import io.headwater.runtime.Cluster;
+import io.headwater.runtime.Service;
 import io.headwater.runtime.ServiceContext;
+import io.headwater.runtime.Spelling;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code headwater replay}. */
 @Command(
         name = "replay",
-        description = "Have a service take the rows in its quarantine again, now or when it next runs.")
+        description = "Have a service take the rows in its quarantine again. A rule service does so once it runs.")
 public final class ReplayCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec = CommandSpec.create();
@@ -31,9 +39,28 @@ public final class ReplayCommand implements Callable<Integer> {
     @Parameters(index = "1", paramLabel = "SERVICE", description = "The service's name.")
     private String name = "";
 
+    @Option(
+            names = "--table",
+            paramLabel = "TABLE",
+            description = "For a loader: only this target table, or those that fit this pattern.")
+    private @Nullable String table;
+
     @Override
     public Integer call() {
         Pipeline pipeline = PipelineFile.read(file);
+        Service service = pipeline.services().stream()
+                .filter(candidate -> candidate.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new BadFileException(file + ": there is no service " + name + "."
+                        + Spelling.didYouMean(
+                                name,
+                                pipeline.services().stream().map(Service::name).toList())));
+        if (service instanceof Loader loader) {
+            return LoaderReplay.run(pipeline, loader, table);
+        }
+        if (table != null) {
+            throw new ParameterException(spec.commandLine(), "--table is for a loader, and " + name + " is not one.");
+        }
         return replay(pipeline, RulesSection.named(name, pipeline, file));
     }
 

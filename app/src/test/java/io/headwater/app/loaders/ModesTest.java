@@ -2,9 +2,11 @@ package io.headwater.app.loaders;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.headwater.app.Main;
 import io.headwater.app.Rig;
 import io.headwater.testing.Scratch;
 import io.headwater.testing.TestDatabase;
+import io.headwater.testing.TestMySql;
 import io.headwater.testing.TestPostgres;
 import java.nio.file.Path;
 import java.util.List;
@@ -77,6 +79,40 @@ class ModesTest {
                     .isEmpty();
 
             assertThat(rig.mirror("", "mode: append,").failure("loader")).contains("it was made in mode mirror");
+        }
+    }
+
+    @Test
+    void modesAndTheQuarantineWorkInMariaDb() {
+        try (Rig rig = new Rig(
+                folder,
+                TestPostgres.shared().database(),
+                TestMySql.sharedMariadb().database())) {
+            String services = """
+                    producers:
+                      producer: {connection: source, tables: [t], topic: "NAME.{table}"}
+                    loaders:
+                      mirror: {connection: target, topics: [NAME.t], on-error: quarantine, types: {t.v: %s}}
+                      append: {connection: target, topics: [NAME.t], table: appended, mode: append, on-error: quarantine}
+                      audit: {connection: target, topics: [NAME.t], table: audited, mode: audit, on-error: quarantine}
+                    """;
+            rig.source.execute(
+                    "CREATE TABLE t (k text PRIMARY KEY, n numeric(4,1), v text)",
+                    "INSERT INTO t VALUES ('re', 1, 'a'), ('RE', 2, 'long'), ('nan', 'NaN', 'a')");
+            rig.services(services.formatted("varchar(2)")).catchUp();
+            rig.source.execute("ALTER TABLE t ADD w int DEFAULT 1", "DELETE FROM t WHERE k = 'nan'");
+            rig.catchUp();
+            assertThat(rig.target.rows("SELECT k, w FROM t")).containsExactly("re|1");
+            assertThat(rig.target.rows("SELECT k FROM appended ORDER BY n")).containsExactly("re", "RE");
+            assertThat(rig.target.rows("SELECT k FROM audited WHERE __change_type = 'D'"))
+                    .containsExactly("nan");
+
+            rig.services(services.formatted("varchar(9)"));
+            assertThat(Main.commandLine().execute("replay", rig.file.toString(), "mirror"))
+                    .isZero();
+            assertThat(rig.target.rows("SELECT k, v, w FROM t ORDER BY n")).containsExactly("re|a|1", "RE|long|1");
+            assertThat(rig.target.rows("SELECT row_key FROM _headwater_quarantine"))
+                    .containsExactly("[\"nan\"]", "[\"nan\"]");
         }
     }
 

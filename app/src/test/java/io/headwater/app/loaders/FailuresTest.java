@@ -1,0 +1,109 @@
+package io.headwater.app.loaders;
+
+import static io.headwater.testing.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.headwater.app.Command;
+import io.headwater.app.Main;
+import io.headwater.app.Rig;
+import io.headwater.app.run.Runner;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FailuresTest {
+    private static final String NARROW = "types: {t.v: varchar(3), t.id: smallint},";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aTableThatStopsHoldsUpNoOtherAndGoesOnFromTheNextSnapshot() {
+        try (Rig rig = new Rig(folder).mirror("", NARROW)) {
+            rig.source.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'ok'), (2, 'secret')",
+                    "CREATE TABLE u (id int PRIMARY KEY); INSERT INTO u VALUES (1)");
+            assertThat(rig.failure())
+                    .contains("column v", "key (2)", "6 characters", "on-error: quarantine")
+                    .doesNotContain("secret");
+            rig.assertMirrored("u");
+
+            rig.start();
+            rig.source.execute("INSERT INTO u VALUES (2)", "UPDATE t SET v = 'cut' WHERE id = 2");
+            rig.awaitMirrored("u");
+            assertThat(Main.commandLine().execute("snapshot", rig.file.toString(), "producer"))
+                    .isZero();
+            eventually(() -> assertThat(rig.target.rows("SELECT id, v FROM t ORDER BY id"))
+                    .containsExactly("1|ok", "2|cut"));
+
+            rig.target.execute("DROP TABLE u");
+            rig.source.execute("INSERT INTO u VALUES (3)");
+            rig.awaitMirrored("u");
+        }
+    }
+
+    @Test
+    void quarantinedRowsAreReplayedUnlessTheyHaveChangedSince() throws InterruptedException {
+        try (Rig rig = new Rig(folder).mirror("", NARROW + " on-error: quarantine,")) {
+            rig.source.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t SELECT i, 'ok' FROM generate_series(1, 200) i");
+            rig.start();
+            eventually(
+                    () -> assertThat(rig.target.rows("SELECT count(*) FROM t")).containsExactly("200"));
+            rig.target.execute("ALTER TABLE t ADD CONSTRAINT polite CHECK (v <> 'no')");
+            rig.source.execute("UPDATE t SET v = CASE WHEN id < 4 THEN 'too long' WHEN id = 4 THEN 'no' ELSE 'new' END;"
+                    + " INSERT INTO t VALUES (70000, 'x'), (70001, 'x')");
+            eventually(() -> assertThat(quarantined(rig))
+                    .containsExactlyInAnyOrder("[1]", "[2]", "[3]", "[4]", "[70000]", "[70001]"));
+            assertThat(rig.target.rows("SELECT min(id), count(*), max(v) FROM t"))
+                    .containsExactly("5|196|new");
+
+            rig.source.execute("UPDATE t SET v = 'fit' WHERE id = 1; DELETE FROM t WHERE id IN (2, 70001)");
+            eventually(() -> assertThat(quarantined(rig)).containsExactlyInAnyOrder("[3]", "[4]", "[70000]"));
+
+            rig.mirror("", "on-error: quarantine,");
+            assertThat(new Command(folder, "replay", rig.file, "loader").exits(1))
+                    .contains("public.t: 2 replayed, 1 still in quarantine", "key [4]", "polite");
+            rig.target.execute("ALTER TABLE t DROP CONSTRAINT polite");
+            assertThat(Main.commandLine().execute("replay", rig.file.toString(), "loader", "--table", "T"))
+                    .isZero();
+            assertThat(quarantined(rig)).isEmpty();
+
+            rig.source.execute("INSERT INTO t VALUES (201, 'end')");
+            rig.awaitMirrored("t");
+        }
+    }
+
+    @Test
+    void twoInstancesShareTheTopicsAndWriteEachChangeOnce() {
+        try (Rig rig = new Rig(folder).mirror("partitions: 2,", "mode: audit,")) {
+            List<String> tables = List.of("a", "b", "c", "d");
+            tables.forEach(table -> rig.source.execute("CREATE TABLE " + table + " (id serial PRIMARY KEY)"));
+            assertThat(rig.start("producer").catchUp()).isEmpty();
+            Runner first = rig.start("loader");
+            for (int round = 1; round <= 40; round++) {
+                rig.source.execute(tables.stream()
+                        .map(table -> "INSERT INTO " + table + " DEFAULT VALUES")
+                        .toArray(String[]::new));
+                if (round == 1 || round == 20) {
+                    rig.start("loader");
+                } else if (round == 10) {
+                    eventually(() -> assertThat(rig.target.rows("SELECT count(*) FROM d"))
+                            .containsExactly("10"));
+                } else if (round == 30) {
+                    first.close();
+                }
+            }
+            for (String table : tables) {
+                eventually(() -> assertThat(
+                                rig.target.rows("SELECT count(*), count(DISTINCT id), max(__sequence) FROM " + table))
+                        .containsExactly("40|40|40"));
+            }
+        }
+    }
+
+    private static List<String> quarantined(Rig rig) {
+        return rig.target.rows("SELECT row_key FROM _headwater_quarantine");
+    }
+}

@@ -10,14 +10,16 @@ import io.headwater.schematypes.TableName;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A type that the user has chosen for columns of a target.
  *
  * @param columns {@code table.column} or {@code schema.table.column}, by the source's or the target's names
- * @param nativeType as the target's catalog spells it
+ * @param variant a native type other than the usual one for these values, such as {@code jsonb}
  */
-public record ChosenType(Glob columns, ColumnType type, String nativeType) {
+public record ChosenType(
+        Glob columns, ColumnType type, @Nullable String variant) {
     /** Reads a type as people write it, such as {@code varchar(200)}. The text itself never reaches SQL unchecked. */
     public static ChosenType of(String columns, String text, Dialect dialect) {
         if (!columns.contains(".")) {
@@ -26,21 +28,22 @@ public record ChosenType(Glob columns, ColumnType type, String nativeType) {
         String folded = dialect.fold(text.toLowerCase(Locale.ROOT));
         ColumnType own = dialect.logicalType(folded);
         ColumnType common = SqlTypes.parse(text);
-        String usual = common == null ? null : dialect.nativeType(common);
-        // Such as jsonb, where the usual type for the same values is json.
-        boolean variant = usual == null
-                || (Objects.equals(common, own)
-                        && !NativeType.parse(usual)
-                                .name()
-                                .equals(NativeType.parse(folded).name()));
-        if (own != null && !(own instanceof ColumnType.Other) && variant) {
-            return new ChosenType(new Glob(columns), own, folded);
-        }
-        if (common == null || usual == null) {
+        ColumnType type = common != null ? common : own;
+        String usual = type == null || type instanceof ColumnType.Other ? null : dialect.nativeType(type);
+        if (type == null || usual == null) {
             throw new HeadwaterException("Headwater knows no type " + text + " in " + dialect.engine()
                     + ". Name one such as varchar(200), numeric(12,2), bigint or timestamp(3).");
         }
-        return new ChosenType(new Glob(columns), common, usual);
+        // The catalog spells text and enums with more than people type, such as a collation.
+        boolean variant = type.equals(own)
+                && !(type instanceof ColumnType.Text || type instanceof ColumnType.Choice)
+                && !usual.startsWith(NativeType.parse(folded).name());
+        return new ChosenType(new Glob(columns), type, variant ? folded : null);
+    }
+
+    /** As the target's catalog spells it. That may depend on the server, so it is asked once connected. */
+    String nativeType(Dialect dialect) {
+        return variant != null ? variant : Objects.requireNonNull(dialect.nativeType(type));
     }
 
     boolean names(TableName source, TableName target, String column) {

@@ -53,7 +53,9 @@ final class LoadReport {
                     .forEach(target -> edges.add(ColumnEdge.copied(input, column.name(), target.name())));
             ChosenType chosen = settings.chosenType(source.name(), table.name(), column.name());
             if (chosen != null) {
-                properties.put("types." + column.name(), chosen.nativeType());
+                properties.put(
+                        "types." + column.name(),
+                        chosen.nativeType(settings.database().dialect()));
             }
         }
         Flow flow = Flow.of(topic, List.of(input), dataset(table.name()).withColumns(Cluster.columns(table)), edges);

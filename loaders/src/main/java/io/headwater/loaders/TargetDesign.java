@@ -60,7 +60,7 @@ final class TargetDesign {
             Column target = chosen == null
                     ? column(column, source.engine(), problems)
                     : column(column.withType(ColumnType.TEXT, null), source.engine(), problems)
-                            .withType(chosen.type(), chosen.nativeType());
+                            .withType(chosen.type(), chosen.nativeType(dialect));
             String other = originals.put(target.name(), column.name());
             if (other != null) {
                 problems.add("the columns " + other + " and " + column.name() + " would both be " + target.name()

@@ -1,5 +1,6 @@
 package io.headwater.runtime;
 
+import io.headwater.schematypes.HeadwaterException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,9 +31,19 @@ public final class Seat implements AutoCloseable {
     }
 
     /** Takes the first free seat in this consumer group. */
-    public static Seat take(String group) throws IOException {
+    public static Seat take(String group) {
         Path directory = Path.of(System.getProperty("java.io.tmpdir"), "headwater-" + System.getProperty("user.name"));
-        Files.createDirectories(directory);
+        try {
+            return take(Files.createDirectories(directory), group);
+        } catch (IOException e) {
+            throw new HeadwaterException(
+                    "Cannot write to " + directory
+                            + ". Add -Djava.io.tmpdir=FOLDER to JAVA_OPTS, with a folder that this user may write to.",
+                    e);
+        }
+    }
+
+    private static Seat take(Path directory, String group) throws IOException {
         for (int number = 0; ; number++) {
             Path file = directory.resolve(group + "." + number);
             Seat seat = TAKEN.add(file) ? tryToTake(file) : null;

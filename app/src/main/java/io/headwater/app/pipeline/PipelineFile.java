@@ -74,6 +74,9 @@ public final class PipelineFile {
         services.addAll(
                 inOrderOfFlow(services("rules", (service, setting) -> RulesSection.read(service, setting, file))));
         services.addAll(services("loaders", (service, setting) -> LoaderSection.read(service, setting, connections)));
+        if (mistakes.isEmpty() && services.isEmpty() && server.isEmpty()) {
+            mistakes.add(file + ":1: there is nothing to run. Add producers, rules, loaders or a server.");
+        }
         if (!mistakes.isEmpty()) {
             throw new BadFileException(mistakes.stream().distinct().toList());
         }

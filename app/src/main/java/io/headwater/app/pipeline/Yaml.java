@@ -6,6 +6,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -67,16 +68,21 @@ public final class Yaml {
             return new Setting(new Setting.Source(file, environment), "", root, root);
         } catch (MarkedYamlEngineException e) {
             int line = e.getProblemMark().map(Mark::getLine).orElse(0);
-            String typed = text.lines().skip(line).findFirst().orElse("");
-            throw new BadFileException(file + ":" + (line + 1) + ": not valid YAML" + explain(e.getProblem(), typed));
+            List<String> lines = text.lines().limit(line + 1L).toList();
+            throw new BadFileException(file + ":" + (line + 1) + ": not valid YAML"
+                    + explain(e.getProblem(), lines.subList(Math.max(0, lines.size() - 2), lines.size())));
         } catch (YamlEngineException e) {
             throw new BadFileException(file + ": not valid YAML: " + e.getMessage() + ". Save it as plain UTF-8 text.");
         }
     }
 
-    private static String explain(String problem, String line) {
-        if (line.matches(" *\t.*")) {
+    /** Takes the line of the problem and the one before it, where a key may have been left without its value. */
+    private static String explain(String problem, List<String> lines) {
+        if (lines.stream().anyMatch(line -> line.matches(" *\t.*"))) {
             return ": a tab indents this line. Use spaces.";
+        }
+        if (lines.stream().anyMatch(line -> line.contains("\u00A0"))) {
+            return ": this line or the one before has a no-break space. Type an ordinary space there.";
         }
         if (problem.contains("alias") || problem.contains("escape") || problem.contains("tag")) {
             return ". Put the value in single quotes if it begins with *, & or !, or holds a backslash.";

@@ -56,9 +56,6 @@ public final class RunCommand implements Callable<Integer> {
         if (pipeline.server() != null) {
             names.add("server");
         }
-        if (names.isEmpty()) {
-            throw new BadFileException(file + ": there is nothing to run. Add producers, rules, loaders or a server.");
-        }
         if (only.isEmpty()) {
             return names;
         }

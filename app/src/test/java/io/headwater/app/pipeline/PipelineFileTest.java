@@ -61,6 +61,8 @@ class PipelineFileTest {
                         ":6: loaders.P: the service at"),
                 arguments("server: {port: 1}\nserver: {port: 2}", ":2: server: is given twice; the first is on line 1"),
                 arguments("server:\n\tport: 1", ":2: not valid YAML: a tab"),
+                arguments("server:\n  port:\u00A01\n  host: localhost", "no-break space"),
+                arguments("", "there is nothing to run"),
                 arguments("server: {host: 0.0.0.0}", "Add tokens"),
                 arguments("server: {port: \"${PORT}\"}", "the environment has no variable PORT"),
                 arguments("kafka: {bootstrap.servers: \"k.example.test:9092\"}", "needs a schema-registry"),
@@ -116,6 +118,7 @@ class PipelineFileTest {
     @Test
     void aVariableIsTextAndNeverYaml() throws IOException {
         Pipeline pipeline = read("""
+                server:
                 schema-registry: built-in
                 kafka:
                   bootstrap.servers: ["${HOST:-a.example.test}:9092", "b.example.test:9092"]

@@ -1,5 +1,6 @@
 package io.headwater.loaders;
 
+import io.headwater.runtime.BoundedConsumer;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
@@ -25,7 +26,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the topics that this instance owns, and hands their records to the lanes as fast as those take them. */
@@ -51,11 +51,10 @@ final class Loading implements AutoCloseable {
         this.troubles = new Troubles(context.log());
         Cluster cluster = context.cluster();
         this.changes = new ChangeDeserializer(cluster.registry());
-        // Kafka bounds a fetch by its compressed bytes, so only a small count bounds the memory of large rows.
         Map<String, Object> settings = cluster.settings(
-                Map.of("max.poll.records", 128, "fetch.max.bytes", 16 << 20, "fetch.max.wait.ms", 100),
+                Map.of("max.poll.records", 1000, "fetch.max.bytes", 16 << 20, "fetch.max.wait.ms", 100),
                 Map.of("isolation.level", "read_committed", "auto.offset.reset", "none", "enable.auto.commit", false));
-        this.consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        this.consumer = new BoundedConsumer(settings);
     }
 
     Troubles troubles() {

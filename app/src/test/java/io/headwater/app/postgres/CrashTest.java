@@ -83,6 +83,20 @@ class CrashTest {
         }
     }
 
+    /** The command has a heap of 256 MiB, and the update makes the producer read each value from the table. */
+    @Test
+    void largeValuesPassThroughASmallerHeap() throws Exception {
+        try (Rig rig = new Rig(folder)) {
+            rig.source.execute(
+                    TABLE, "INSERT INTO t SELECT g, 0, repeat(md5(g::text), 32768) FROM generate_series(1, 300) g");
+            new Command(folder, "run", rig.file, "--until-caught-up", "--only", "producer").exits(0);
+            rig.source.execute("UPDATE t SET n = 1");
+            new Command(folder, "run", rig.file, "--until-caught-up").exits(0);
+            assertThat(rig.target.rows("SELECT sum(n), sum(length(note)) FROM t"))
+                    .containsExactly("300|" + (300 << 20));
+        }
+    }
+
     @Test
     void aStandbyTakesOver() {
         try (Rig rig = new Rig(folder)) {

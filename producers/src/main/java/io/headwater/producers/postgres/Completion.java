@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,10 +121,15 @@ final class Completion {
         columns.add(FOUND);
         try (Rows rows = source.dialect().query(connection, columns, select)) {
             for (RowChange change : all) {
-                if (change.lacksValues()) {
-                    fill(Objects.requireNonNull(change.row()), wanted, Objects.requireNonNull(rows.next()));
+                @Nullable Object[] row = change.lacksValues() ? change.row() : null;
+                if (row != null) {
+                    fill(row, wanted, Objects.requireNonNull(rows.next()));
                 }
                 change.send();
+                if (row != null) {
+                    // The values are large, and the batch would hold them all until its end.
+                    Arrays.fill(row, null);
+                }
             }
             rows.next();
         }

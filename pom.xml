@@ -193,6 +193,12 @@
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
       </dependency>
+      <!-- Kafka's own version. -->
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-17</version>
+      </dependency>
       <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>

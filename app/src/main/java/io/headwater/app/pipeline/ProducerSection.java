@@ -1,6 +1,7 @@
 package io.headwater.app.pipeline;
 
 import io.headwater.databases.Database;
+import io.headwater.databases.mysql.MySqlDialect;
 import io.headwater.databases.postgres.PostgresCatalog;
 import io.headwater.producers.Capture;
 import io.headwater.producers.Producer;
@@ -9,6 +10,8 @@ import io.headwater.producers.ProducerSettings.Poll;
 import io.headwater.producers.ProducerSettings.Snapshots;
 import io.headwater.producers.TableOptions;
 import io.headwater.producers.TableSelection;
+import io.headwater.producers.mysql.MySqlCapture;
+import io.headwater.producers.mysql.Start;
 import io.headwater.producers.polling.PollingCapture;
 import io.headwater.producers.postgres.PostgresCapture;
 import io.headwater.runtime.Glob;
@@ -96,6 +99,11 @@ final class ProducerSection {
 
     private static Capture logCapture(ProducerSettings settings, Setting setting, Section section) {
         Database database = settings.database();
+        if (database.dialect() instanceof MySqlDialect) {
+            return new MySqlCapture(
+                    settings,
+                    section.find("start").map(start -> start.as(Start::new)).orElse(null));
+        }
         if (!database.dialect().engine().equals(PostgresCatalog.ENGINE)) {
             throw setting.mistake(
                     "Headwater cannot read the log of " + database.dialect().engine()

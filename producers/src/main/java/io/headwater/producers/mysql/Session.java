@@ -1,0 +1,237 @@
+package io.headwater.producers.mysql;
+
+import io.headwater.databases.Sql;
+import io.headwater.producers.Outbox;
+import io.headwater.producers.Pace;
+import io.headwater.producers.mysql.CapturedTable.Snapshot;
+import io.headwater.runtime.Control;
+import io.headwater.runtime.Every;
+import io.headwater.runtime.ServiceContext;
+import io.headwater.schematypes.HeadwaterException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Interleaves the log with what the log does not say: definitions from the catalog, and chunks of snapshots.
+ *
+ * <p>Both are read in a view, which keeps DDL off its table and locks nothing else. Once the view is open, the log is read
+ * to its end. If that brought no statement about the table, the catalog's word holds at this place; and a chunk does too,
+ * but for the rows that the log has just sent, which it leaves out.
+ */
+final class Session {
+    private static final Duration SLICE = Duration.ofMillis(100);
+
+    /** Lock wait timeout, deadlock, a table rebuilt after the view began, and an unknown column. */
+    private static final List<Integer> DDL_AT_WORK = List.of(1205, 1213, 1412, 1054);
+
+    private final Server server;
+    private final Connection reader;
+    private final Roster roster;
+    private final LogReader log;
+    private final Chunks chunks;
+    private final Outbox outbox;
+    private final ServiceContext context;
+    private final Every watch = new Every(Duration.ofMillis(500));
+    private final Every notice = new Every(Duration.ofSeconds(30)).restart();
+
+    /** When each table that had to wait last did, so that it holds up no other. */
+    private final Map<CapturedTable, Long> waited = new HashMap<>();
+
+    private boolean goalFixed;
+    private boolean declared;
+
+    Session(
+            Server server,
+            Connection reader,
+            Roster roster,
+            LogReader log,
+            Pace pace,
+            Outbox outbox,
+            ServiceContext context) {
+        this.server = server;
+        this.reader = reader;
+        this.roster = roster;
+        this.log = log;
+        this.chunks = new Chunks(server.dialect(), log, pace);
+        this.outbox = outbox;
+        this.context = context;
+    }
+
+    void run() throws SQLException {
+        log.follow(Duration.ZERO);
+        while (outbox.active()) {
+            if (!goalFixed && context.goalWanted()) {
+                fixGoal();
+            } else if (watch.due()) {
+                watch();
+            }
+            CapturedTable next = next();
+            if (next != null && interleave(next)) {
+                waited.remove(next);
+            } else if (next != null) {
+                if (waited.isEmpty()) {
+                    notice.restart();
+                }
+                waited.put(next, System.nanoTime());
+                log.follow(SLICE);
+                if (notice.due()) {
+                    context.log()
+                            .info(
+                                    "The snapshot of {} waits for {}.",
+                                    next.name,
+                                    next.hasIdentity()
+                                            ? "a statement in the source to end"
+                                            : "a moment in which it does not change, since it has no key");
+                }
+            } else if (goalFixed && context.goalWanted() && isSettled()) {
+                finishGoal();
+            } else {
+                log.follow(SLICE);
+            }
+        }
+    }
+
+    private void watch() throws SQLException {
+        try {
+            roster.watch();
+        } catch (SQLException e) {
+            requireDdlAtWork(e);
+            roster.outdate();
+        }
+        for (Control.Request request : outbox.requests()) {
+            roster.named(request.table()).forEach(table -> table.snapshotAgain("one was asked for", log.now()));
+            outbox.tookUp(request);
+        }
+        log.reportLag();
+    }
+
+    /** What the log has not said up to here is made up for at once. */
+    private void fixGoal() throws SQLException {
+        if (log.catchUp()) {
+            goalFixed = true;
+            roster.outdate();
+            watch();
+            roster.all().stream().filter(CapturedTable::isStale).forEach(table -> table.snapshotAgain(null, log.now()));
+        }
+    }
+
+    private boolean isSettled() {
+        return roster.all().stream().allMatch(table -> table.snapshot() == null);
+    }
+
+    private void finishGoal() {
+        log.commit();
+        if (!roster.refusals().isEmpty()) {
+            throw new HeadwaterException(String.join("\n", roster.refusals()));
+        }
+        context.caughtUp();
+    }
+
+    private @Nullable CapturedTable next() {
+        if (!declared && roster.all().stream().allMatch(CapturedTable::isVerified)) {
+            context.report().complete();
+            declared = true;
+        }
+        boolean mayRead = chunks.pace().ready();
+        return roster.all().stream()
+                .filter(table -> !table.isVerified()
+                        || table.isDue()
+                        || (mayRead
+                                && table.snapshot() != null
+                                && table.recent().isReady()))
+                .min(Comparator.<CapturedTable, Long>comparing(table -> waited.getOrDefault(table, Long.MIN_VALUE))
+                        .thenComparing(CapturedTable::isVerified))
+                .orElse(null);
+    }
+
+    /** Returns false if that has to wait. */
+    private boolean interleave(CapturedTable table) throws SQLException {
+        // Any backlog is read first, so that the view is short.
+        if (!log.catchUp()) {
+            return false;
+        }
+        Snapshot snapshot = table.snapshot();
+        if (table.isVerified() && table.isDue()) {
+            table.snapshotAgain(null, log.now());
+        } else if (table.isVerified()
+                && snapshot != null
+                && snapshot.rows() > 0
+                && snapshot.after().isEmpty()) {
+            table.snapshotAgain("it has no key at which to go on with the last one", log.now());
+        }
+        Recent recent = table.recent();
+        boolean ready = recent.isReady();
+        recent.openView();
+        try {
+            boolean current = server.openView(reader, log.place(), log.gtids());
+            boolean progressed = table.isVerified() ? current && ready && sendChunk(table) : verify(table);
+            if (log.mustCommit() || (progressed && table.snapshot() == null && outbox.hasWaited(0) && isSettled())) {
+                log.commit();
+            }
+            return progressed;
+        } catch (SQLException e) {
+            requireDdlAtWork(e);
+            table.unverify();
+            return false;
+        } finally {
+            recent.closeView();
+            if (!reader.isClosed()) {
+                Sql.execute(reader, "ROLLBACK");
+            }
+        }
+    }
+
+    private boolean verify(CapturedTable table) throws SQLException {
+        int version = table.version();
+        Catalog catalog = new Catalog(server, reader);
+        Definition found = catalog.hold(table.name) ? catalog.define(table.name) : null;
+        List<Catalog.Cascade> cascades = catalog.cascades(table.name);
+        if (!log.catchUp() || version != table.version()) {
+            return false;
+        }
+        if (found == null) {
+            roster.forget(table);
+        } else {
+            boolean same = cascades.equals(table.cascades());
+            table.adopt(found, cascades, catalog.estimate(table.name), log.now());
+            if (!same) {
+                roster.index();
+            }
+            if (goalFixed && context.goalWanted() && table.isStale() && table.snapshot() == null) {
+                table.snapshotAgain(null, log.now());
+            }
+        }
+        declared = false;
+        return true;
+    }
+
+    private boolean sendChunk(CapturedTable table) throws SQLException {
+        int version = table.version();
+        if (!new Catalog(server, reader).hold(table.name)) {
+            table.unverify();
+        }
+        Snapshot snapshot = table.snapshot();
+        Recent recent = table.recent();
+        if (snapshot == null
+                || !log.catchUp()
+                || version != table.version()
+                || !recent.isComplete()
+                || !(table.hasIdentity() || recent.isEmpty())) {
+            return false;
+        }
+        chunks.sendNext(reader, table, snapshot);
+        return true;
+    }
+
+    private static void requireDdlAtWork(SQLException failure) throws SQLException {
+        if (!DDL_AT_WORK.contains(failure.getErrorCode())) {
+            throw failure;
+        }
+    }
+}

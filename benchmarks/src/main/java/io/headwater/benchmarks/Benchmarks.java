@@ -11,6 +11,7 @@ import picocli.CommandLine.ScopeType;
         description = "Measures Headwater, beside its peers where it has any.",
         subcommands = {
             io.headwater.benchmarks.pipeline.PipelineBenchmark.class,
+            io.headwater.benchmarks.pipeline.BinlogBenchmark.class,
             io.headwater.benchmarks.tables.TablesBenchmark.class,
             io.headwater.benchmarks.lineage.LineageBenchmark.class,
             io.headwater.benchmarks.reporter.ReporterBenchmark.class,

@@ -24,7 +24,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 
-/** Debezium's PostgreSQL connector and JDBC sink, tuned, in a standalone Kafka Connect worker. */
+/** Debezium's PostgreSQL or MariaDB connector and JDBC sink, tuned, in a standalone Kafka Connect worker. */
 final class DebeziumContender implements Contender {
     enum Format {
         AVRO,
@@ -40,8 +40,7 @@ final class DebeziumContender implements Contender {
     private final Jdk jdk;
     private final Format format;
     private final Path worker;
-    private final Path sourcePlugin;
-    private final Path sinkPlugin;
+
     private final List<Path> converterPlugins = new ArrayList<>();
     private final Map<String, String> converter = new HashMap<>();
 
@@ -51,8 +50,7 @@ final class DebeziumContender implements Contender {
         this.jdk = jdk;
         this.format = format;
         worker = Checkout.peerJars(workspace, "connect");
-        sourcePlugin = Checkout.peerJars(workspace, "debezium-source");
-        sinkPlugin = Checkout.peerJars(workspace, "debezium-sink");
+
         if (format == Format.AVRO) {
             converterPlugins.add(withManifest(Checkout.peerJars(workspace, "apicurio")));
             converter.put("converter", AVRO_CONVERTER);
@@ -81,11 +79,17 @@ final class DebeziumContender implements Contender {
     @Override
     public void prepare(Route route) throws InterruptedException, ExecutionException {
         broker.createTopic(route.topic(), PARTITIONS);
-        route.source().execute("CREATE PUBLICATION " + route.name() + " FOR TABLE orders");
+        if (!route.isMariaDb()) {
+            route.source().execute("CREATE PUBLICATION " + route.name() + " FOR TABLE orders");
+        }
     }
 
     @Override
-    public void createSlot(Route route) {
+    public void createSlot(Route route) throws IOException {
+        if (route.isMariaDb()) {
+            storeOffset(route);
+            return;
+        }
         route.source().execute("SELECT pg_create_logical_replication_slot('" + route.name() + "', 'pgoutput')");
     }
 
@@ -96,22 +100,43 @@ final class DebeziumContender implements Contender {
 
     @Override
     public Child start(Route route, Stage stage) throws IOException {
-        String name = route.name() + "-" + stage;
+        return start(route.name() + "-" + stage, route, stage, Map.of());
+    }
+
+    /** MariaDB has no slots, so the connector runs until it has stored the binlog's end. */
+    private void storeOffset(Route route) throws IOException {
+        Path offsets = workspace.file(route.name() + ".offsets");
+        Map<String, String> soon = Map.of("heartbeat.interval.ms", "100", "offset.flush.interval.ms", "200");
+        try (Child process = start(route.name() + "-offset", route, Stage.LOG, soon)) {
+            process.await(() -> {
+                String stored = Files.exists(offsets) ? Files.readString(offsets, StandardCharsets.ISO_8859_1) : "";
+                return stored.contains("\"pos\"") && !stored.contains("\"snapshot_completed\":false");
+            });
+        }
+    }
+
+    /** Takes further settings for both the worker and the source. */
+    private Child start(String name, Route route, Stage stage, Map<String, String> further) throws IOException {
         List<Path> plugins = new ArrayList<>(converterPlugins);
         List<String> connectors = new ArrayList<>();
         if (stage != Stage.LOAD && stage != Stage.BACKLOG) {
-            plugins.add(sourcePlugin);
-            connectors.add(write(name + "-source", source(route, stage)));
+            plugins.add(Checkout.peerJars(workspace, route.isMariaDb() ? "debezium-mariadb" : "debezium-source"));
+            Map<String, String> source = source(route, stage);
+            source.putAll(further);
+            connectors.add(write(name + "-source", source));
         }
         if (stage != Stage.SNAPSHOT && stage != Stage.LOG) {
-            plugins.add(sinkPlugin);
+            plugins.add(Checkout.peerJars(workspace, "debezium-sink"));
             connectors.add(write(name + "-sink", sink(route)));
         }
         List<String> command = new ArrayList<>(List.of(jdk.java()));
         command.addAll(JVM_OPTIONS);
         command.add("-Dlogback.configurationFile=" + Checkout.file("benchmarks/pipeline/connect-logback.xml"));
         command.addAll(List.of("-cp", worker + "/*", "org.apache.kafka.connect.cli.ConnectStandalone"));
-        command.add(write(name + "-worker", worker(name, plugins)));
+        Map<String, String> settings = worker(name, plugins);
+        settings.put("offset.storage.file.filename", route.name() + ".offsets");
+        settings.putAll(further);
+        command.add(write(name + "-worker", settings));
         command.addAll(connectors);
         return workspace.start(name, new ProcessBuilder(command));
     }
@@ -130,7 +155,7 @@ final class DebeziumContender implements Contender {
         Map<String, String> settings = new HashMap<>();
         settings.put("bootstrap.servers", broker.bootstrapServers());
         settings.put("listeners", "http://127.0.0.1:" + EmbeddedBroker.freePort());
-        settings.put("offset.storage.file.filename", name + ".offsets");
+
         settings.put("plugin.path", pluginPath.toString());
         settings.put("plugin.discovery", "service_load");
         converter.forEach((key, value) -> {
@@ -153,6 +178,11 @@ final class DebeziumContender implements Contender {
         settings.put("database.user", route.source().user());
         settings.put("snapshot.mode", stage == Stage.LOG ? "no_data" : "initial");
         settings.put("schema.name.adjustment.mode", format == Format.AVRO ? "avro" : "none");
+        settings.put("table.include.list", route.table());
+        if (route.isMariaDb()) {
+            settings.putAll(tuned("mariadb"));
+            settings.put("schema.history.internal.file.filename", route.name() + ".history");
+        }
         return settings;
     }
 

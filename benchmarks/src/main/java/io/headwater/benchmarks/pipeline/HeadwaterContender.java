@@ -36,7 +36,7 @@ record HeadwaterContender(Workspace workspace, String bootstrapServers, Path lau
                   %1$s: {url: "%3$s", user: %4$s}
                   target: {url: "%5$s", user: %4$s}
                 producers:
-                  producer: {connection: %1$s, tables: [public.orders]}
+                  producer: {connection: %1$s, tables: [orders]}
                 loaders:
                   loader: {connection: target, topics: [%6$s]}
                 """.formatted(

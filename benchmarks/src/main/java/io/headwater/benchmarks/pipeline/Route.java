@@ -9,6 +9,14 @@ import io.headwater.testing.TestDatabase;
  */
 record Route(String name, TestDatabase source, TestDatabase target) {
     String topic() {
-        return name + ".public.orders";
+        return name + "." + table();
+    }
+
+    String table() {
+        return (isMariaDb() ? source.url().substring(source.url().lastIndexOf('/') + 1) : "public") + ".orders";
+    }
+
+    boolean isMariaDb() {
+        return source.url().startsWith("jdbc:mariadb:");
     }
 }

@@ -1,0 +1,110 @@
+package io.headwater.benchmarks.pipeline;
+
+import io.headwater.benchmarks.BrokerProcess;
+import io.headwater.benchmarks.Checkout;
+import io.headwater.benchmarks.Child;
+import io.headwater.benchmarks.Jdk;
+import io.headwater.benchmarks.Machine;
+import io.headwater.benchmarks.Workspace;
+import io.headwater.benchmarks.pipeline.DebeziumContender.Format;
+import io.headwater.benchmarks.pipeline.PipelineBenchmark.Product;
+import io.headwater.testing.Scratch;
+import io.headwater.testing.TestDatabase;
+import io.headwater.testing.TestMySql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "binlog", description = "Times MariaDB's snapshot and binlog into Kafka, beside tuned Debezium.")
+public final class BinlogBenchmark implements Callable<Integer> {
+    @Option(names = "--thousands", description = "Of rows, and of changes in the backlog. Default: 1000.")
+    int thousands = 1000;
+
+    @Option(names = "--only", paramLabel = "PRODUCT", description = "headwater or debezium. Default: both.")
+    Set<Product> products = EnumSet.allOf(Product.class);
+
+    @Option(names = "--java-opts", paramLabel = "OPTIONS", description = "Added to Headwater's JAVA_OPTS.")
+    String javaOptions = "";
+
+    private final Results results = new Results();
+
+    @Override
+    public Integer call() throws Exception {
+        try (Workspace workspace = new Workspace("binlog")) {
+            TestMySql server = workspace.own(TestMySql.mariadb(
+                    "--innodb-buffer-pool-size=1G",
+                    "--innodb-log-file-size=1G",
+                    "--innodb-flush-log-at-trx-commit=0",
+                    "--default-time-zone=+00:00"));
+            BrokerProcess broker = new BrokerProcess(workspace);
+            List<Contender> contenders = new ArrayList<>();
+            if (products.contains(Product.HEADWATER)) {
+                contenders.add(new HeadwaterContender(
+                        workspace,
+                        broker.bootstrapServers(),
+                        Checkout.headwater(workspace),
+                        ("-Xmx512m " + javaOptions).strip()));
+            }
+            if (products.contains(Product.DEBEZIUM)) {
+                contenders.add(new DebeziumContender(workspace, broker, Jdk.preferring(25), Format.AVRO));
+            }
+            TestDatabase source = server.database();
+            System.err.println("Generating the rows");
+            source.execute(("SET sql_log_bin = 0;\n" + script("orders")).split(";\n", 0));
+            for (Contender contender : contenders) {
+                time(workspace, broker, contender, route(contender, source), Stage.SNAPSHOT);
+            }
+            Map<Contender, Route> routes = new LinkedHashMap<>();
+            for (Contender contender : contenders) {
+                Route route = route(contender, source);
+                contender.createSlot(route);
+                routes.put(contender, route);
+            }
+            System.err.println("Writing the backlog");
+            source.execute(script("backlog"));
+            for (Map.Entry<Contender, Route> entry : routes.entrySet()) {
+                time(workspace, broker, entry.getKey(), entry.getValue(), Stage.LOG);
+            }
+
+            System.out.println(results.table(contenders));
+            System.out.printf(
+                    Locale.ROOT,
+                    "%,d rows on %s, %s%n",
+                    1000 * thousands,
+                    source.rows("SELECT VERSION()").get(0),
+                    Machine.describe());
+        }
+        return 0;
+    }
+
+    private String script(String name) throws IOException {
+        return Files.readString(Checkout.file("benchmarks/pipeline/mariadb-" + name + ".sql"))
+                .replace(":rows", String.valueOf(1000 * thousands));
+    }
+
+    private static Route route(Contender contender, TestDatabase source) throws Exception {
+        Route route = new Route(Scratch.name("route"), source, source);
+        contender.prepare(route);
+        return route;
+    }
+
+    private void time(Workspace workspace, BrokerProcess broker, Contender contender, Route route, Stage stage)
+            throws Exception {
+        workspace.run("sync", new ProcessBuilder("sync"));
+        try (TopicWatch watch = new TopicWatch(broker, route.topic(), contender::isRow);
+                Child process = contender.start(route, stage)) {
+            Duration time = watch.awaitRows(1000L * thousands, process);
+            results.add(stage, contender, new Measurement(time, process.peakBytes()));
+        }
+    }
+}

@@ -79,7 +79,9 @@ final class DebeziumContender implements Contender {
     @Override
     public void prepare(Route route) throws InterruptedException, ExecutionException {
         broker.createTopic(route.topic(), PARTITIONS);
-        if (!route.isMariaDb()) {
+        if (route.isMariaDb()) {
+            broker.createTopic("__debezium-heartbeat." + route.name(), 1);
+        } else {
             route.source().execute("CREATE PUBLICATION " + route.name() + " FOR TABLE orders");
         }
     }

@@ -199,7 +199,8 @@ class ColumnTest extends InMemory {
                 .allMatch(row -> row.endsWith("adapts"))
                 .hasSize(6);
         assertThat(verdicts("sales", "column=note&type=integer"))
-                .endsWith("clean note adapts", "loader breaks", "dwh note breaks");
+                .endsWith("clean note adapts", "loader adapts", "dwh note adapts");
+        assertThat(verdicts("sales", "column=id&type=uuid")).contains("loader breaks");
         assertThat(verdicts("sales", "column=note&type=geometry")).endsWith("loader unknown", "dwh note unknown");
         assertThat(verdicts("sales", "column=amount&type=text")).contains("raw amount adapts", "rules breaks");
         assertThat(verdicts("sales", "column=amount&type=numeric(12,2)")).allMatch(row -> row.endsWith("adapts"));

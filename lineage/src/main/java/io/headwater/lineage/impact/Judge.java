@@ -122,9 +122,12 @@ final class Judge {
         if ("mirror".equals(settings.getOrDefault("mode", "mirror"))) {
             return passing("It changes the column's type in its target, and fills it from a new snapshot");
         }
-        return Evolution.widens(after, before)
-                ? ruling(ADAPTS, "It keeps the wider type in its target")
-                : ruling(BREAKS, "Its target holds old rows as " + before + ", which " + after + " cannot hold");
+        if (Evolution.widens(after, before)) {
+            return ruling(ADAPTS, "It keeps the wider type in its target");
+        }
+        return column != null && column.key()
+                ? ruling(BREAKS, "Its target holds old keys as " + before + ", which " + after + " cannot hold")
+                : passing("It sets the old values aside in its target, and adds a column of the new type");
     }
 
     /** Whether the service's own configuration names the column, rather than passing on whatever comes. */

@@ -113,4 +113,24 @@ class HistoryTest extends InMemory {
 
         assertThat(rows(api.get(api.node("t")).get("columns"), "name")).containsExactly("id");
     }
+
+    @Test
+    void aColumnThatKeepsItsIdIsRenamed() {
+        TestEvent before = TestEvent.dataset("t(amount int, old)", 1);
+        TestEvent after = TestEvent.dataset("t(gross bigint, new)", 2);
+        before.json.withObject("/dataset/facets/schema/fields/0").put("columnId", "1");
+        before.json.withObject("/dataset/facets/schema/fields/1").put("columnId", "2");
+        after.json.withObject("/dataset/facets/schema/fields/0").put("columnId", "1");
+        after.json.withObject("/dataset/facets/schema/fields/1").put("columnId", "3");
+        api.post(before, after);
+
+        assertThat(rows(
+                        api.get(api.node("t") + "/schemas").at("/versions/1/differences"),
+                        "change",
+                        "column",
+                        "before",
+                        "after"))
+                .containsExactly(
+                        "renamed gross amount gross", "retyped gross int bigint", "added new text", "removed old text");
+    }
 }

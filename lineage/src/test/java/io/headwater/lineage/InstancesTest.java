@@ -190,4 +190,32 @@ class InstancesTest extends InMemory {
         api.send("DELETE", api.node("app"));
         assertThat(api.get("/services").get("services")).isEmpty();
     }
+
+    @Test
+    void eachEdgeAddsUpWhatLiveInstancesReportOfItsDataset() throws IOException {
+        api.post(flow("app", "h1", "f", 1).reads("a", "b", "lookup").writes("x", "y"));
+        Map<String, ?> slow = Map.of("rowsPerSecond", 1, "lagRows", 5, "lagMillis", 900);
+        Map<String, ?> fast = Map.of("rowsPerSecond", 20, "lagRows", 2, "lagMillis", 30);
+        Map<String, ?> idle = Map.of("rowsPerSecond", 0);
+        beat("app", "h1", 0, NOW, Map.of("reads", Map.of("a", slow), "writes", Map.of("x", idle)));
+        beat("app", "h2", 0, NOW, Map.of("reads", Map.of("a", fast, "b", fast)));
+        beat("app", "crashed", 0, 10, Map.of("reads", Map.of("a", fast)));
+
+        assertThat(api.edges("/graph")).containsExactly("a > app", "b > app", "lookup > app", "app > x", "app > y");
+        assertThat(rows(api.get("/graph").get("edges"), "rate", "lagRecords", "lagMs"))
+                .containsExactly("21.0 7 900", "20.0 2 30", "", "0.0", "");
+    }
+
+    @Test
+    void theLandscapeTellsTheDatabasesOfOneServerApart() {
+        api.post(flow("app", "h", "f", 1)
+                .reads("h2://localhost erp.PUBLIC.A", "h2://localhost erp.PUBLIC.B", "kafka://k:9092 erp.PUBLIC.A")
+                .writes("h2://localhost dwh.PUBLIC.A"));
+
+        JsonNode landscape = api.get("/landscape");
+        assertThat(rows(landscape.get("systems"), "namespace", "datasets"))
+                .containsExactly("h2://localhost/dwh 1", "h2://localhost/erp 2", "kafka://k:9092 1");
+        assertThat(row(landscape.at("/hosts/0/instances/0"), "reads", "writes"))
+                .isEqualTo("[h2://localhost/erp,kafka://k:9092] [h2://localhost/dwh]");
+    }
 }

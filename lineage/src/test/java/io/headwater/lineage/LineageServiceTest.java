@@ -12,6 +12,7 @@ import io.headwater.lineage.fold.Cluster;
 import io.headwater.metadata.Column;
 import io.headwater.metadata.Dataset;
 import io.headwater.metadata.Flow;
+import io.headwater.metadata.LineageReporter;
 import io.headwater.metadata.MetadataPublisher;
 import io.headwater.metadata.MetadataTopics;
 import io.headwater.metadata.ServiceReport;
@@ -28,6 +29,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -242,6 +244,45 @@ class LineageServiceTest {
         }
         eventually(() ->
                 assertThat(List.of(api.search("clicks"), api.search("legacy"))).allMatch(results -> results.isEmpty()));
+    }
+
+    @Test
+    void instancesOfAnAppThatHappenToUseOtherTopicsDoNotDisagree() throws Exception {
+        // Clients of one process are separate instances only if they spell the broker's address differently.
+        Map<String, String> brokersByTopic = Map.of(
+                "gateway-eu",
+                kafka.bootstrapServers(),
+                "gateway-us",
+                kafka.bootstrapServers().replace("127.0.0.1", "localhost"));
+        List<KafkaProducer<String, String>> producers = new ArrayList<>();
+        try {
+            for (var instance : brokersByTopic.entrySet()) {
+                kafka.createTopic(instance.getKey(), 1);
+                Map<String, Object> settings = Map.of(
+                        "bootstrap.servers",
+                        instance.getValue(),
+                        "metric.reporters",
+                        LineageReporter.class.getName(),
+                        "headwater.name",
+                        "gateway",
+                        "headwater.settle.ms",
+                        0);
+                var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+                producers.add(producer);
+                producer.send(new ProducerRecord<>(instance.getKey(), "1")).get();
+            }
+            eventually(() -> {
+                assertThat(rows(api.get(api.node("gateway")).get("instances"), "state"))
+                        .containsExactly("running", "running");
+                assertThat(api.edges(api.node("gateway") + "/lineage"))
+                        .containsExactlyInAnyOrder("gateway > gateway-eu", "gateway > gateway-us");
+                assertThat(api.get(api.node("gateway") + "/lineage").get("edges"))
+                        .allMatch(edge -> edge.has("rate"));
+            });
+            assertThat(api.get(api.node("gateway")).has("disagreeing")).isFalse();
+        } finally {
+            producers.forEach(KafkaProducer::close);
+        }
     }
 
     @Test

@@ -5,6 +5,10 @@ import static io.headwater.lineage.TestEvent.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.headwater.lineage.fold.Intake;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class SearchTest extends InMemory {
@@ -71,5 +75,53 @@ class SearchTest extends InMemory {
         assertThat(rows(api.get("/overview").at("/pipelines/0/services"), "name"))
                 .containsExactly("b-first", "a-last");
         assertThat(api.edges("/graph?pipeline=test")).hasSize(4);
+    }
+
+    @Test
+    void findsADatasetByTheKindThatALaterEventGivesIt() {
+        api.post(run("job", 1).writes("s3://b files(size)"));
+        assertThat(api.get("/search?q=size&kind=table").get("results")).isEmpty();
+
+        api.post(run("job", 2).writes("s3://b files").facet("headwater_source", Map.of("kind", "table")));
+        for (String word : List.of("size", "files")) {
+            assertThat(rows(api.get("/search?kind=table&q=" + word).get("results"), "name"))
+                    .containsExactly("files");
+        }
+    }
+
+    @Test
+    void anOverviewThatIsAskedAfterEachEventIsThatOfAnEstateReadAtOnce() {
+        Random random = new Random(7);
+        List<TestEvent> events = new ArrayList<>();
+        for (int second = 1; second <= 60; second++) {
+            TestEvent event = run("job" + random.nextInt(6), second)
+                    .type(random.nextInt(3) == 0 ? "FAIL" : "COMPLETE")
+                    .reads("t" + random.nextInt(12))
+                    .writes((random.nextBoolean() ? "kafka://k t" : "t") + random.nextInt(12) + "(c" + second + ")");
+            switch (random.nextInt(6)) {
+                case 0 -> event.facet("lifecycleStateChange", Map.of("lifecycleStateChange", "DROP"));
+                case 1 ->
+                    event.facet(
+                            "symlinks",
+                            Map.of(
+                                    "identifiers",
+                                    List.of(Map.of(
+                                            "namespace",
+                                            TestEvent.DB,
+                                            "name",
+                                            "t" + random.nextInt(12),
+                                            "type",
+                                            "TABLE"))));
+                default -> {}
+            }
+            events.add(event);
+            api.post(event);
+            api.text("/overview");
+        }
+        String stepwise = api.text("/overview");
+
+        empty();
+        events.forEach(api::post);
+        assertThat(api.text("/overview")).isEqualTo(stepwise).contains("failed", "differences");
     }
 }

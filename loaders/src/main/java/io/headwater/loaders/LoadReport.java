@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /** What the loading of one topic tells the log and lineage. */
@@ -30,6 +31,7 @@ final class LoadReport {
     private final Every progress = new Every(Duration.ofSeconds(5)).restart();
     private final Set<String> warned = new HashSet<>();
     private final Every complaint = new Every(Duration.ofMinutes(1));
+    private List<LongAdder> meters = List.of();
     private long rowsOfSnapshot;
 
     LoadReport(ServiceContext context, LoaderSettings settings, String topic) {
@@ -63,6 +65,9 @@ final class LoadReport {
             flow = flow.withProperty(property.getKey(), property.getValue());
         }
         context.report().declare(flow);
+        meters = List.of(
+                context.report().rowsFrom(topic),
+                context.report().rowsTo(dataset(table.name()).name()));
     }
 
     void quarantined(int rows, String firstReason) {
@@ -112,6 +117,7 @@ final class LoadReport {
 
     void wrote(TableName table, long records, boolean inSnapshot) {
         context.report().addRows(records);
+        meters.forEach(meter -> meter.add(records));
         rowsOfSnapshot += records;
         if (inSnapshot && progress.due()) {
             context.log().info(String.format(Locale.ROOT, "Loading %s: %,d records so far.", table, rowsOfSnapshot));

@@ -1,5 +1,6 @@
 package io.headwater.loaders;
 
+import io.headwater.metadata.Lag;
 import io.headwater.runtime.BoundedConsumer;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.ServiceContext;
@@ -148,20 +149,18 @@ final class Loading implements AutoCloseable {
     }
 
     void reportLag() {
-        long records = 0;
-        long millis = 0;
+        Map<String, Lag> lags = new HashMap<>();
         for (TopicPartition partition : consumer.assignment()) {
             TopicLoad load = load(partition);
             long behind = consumer.currentLag(partition).orElse(0)
                     + consumer.position(partition)
                     - load.committed(partition.partition());
             Instant newest = load.newestChange();
-            records += behind;
-            if (behind > 0 && newest != null) {
-                millis = Math.max(millis, System.currentTimeMillis() - newest.toEpochMilli());
-            }
+            long millis =
+                    behind > 0 && newest != null ? Math.max(0, System.currentTimeMillis() - newest.toEpochMilli()) : 0;
+            lags.merge(partition.topic(), new Lag(behind, millis), Lag::plus);
         }
-        context.report().lag(records, millis);
+        context.report().lag(lags);
     }
 
     @Override

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param type the exact type as its own system spells it, such as {@code numeric(10,2)}
  * @param logicalType the type in Headwater's canonical, engine-neutral form, where known
  * @param tags labels such as {@code pii}
+ * @param id stays the same when the column is renamed, so that history can tell that from a drop and an addition
  */
 public record Column(
         String name,
@@ -16,14 +17,15 @@ public record Column(
         boolean nullable,
         boolean key,
         @Nullable String logicalType,
-        List<String> tags) {
+        List<String> tags,
+        @Nullable String id) {
     public Column {
         tags = List.copyOf(tags);
     }
 
-    /** A column without logical type or tags. */
+    /** A column without logical type, tags or id. */
     public Column(String name, String type, boolean nullable, boolean key) {
-        this(name, type, nullable, key, null, List.of());
+        this(name, type, nullable, key, null, List.of(), null);
     }
 
     /** A nullable column that is no part of the key. */
@@ -32,10 +34,14 @@ public record Column(
     }
 
     public Column withLogicalType(String logicalType) {
-        return new Column(name, type, nullable, key, logicalType, tags);
+        return new Column(name, type, nullable, key, logicalType, tags, id);
     }
 
     public Column withTags(String... tags) {
-        return new Column(name, type, nullable, key, logicalType, List.of(tags));
+        return new Column(name, type, nullable, key, logicalType, List.of(tags), id);
+    }
+
+    public Column withId(String id) {
+        return new Column(name, type, nullable, key, logicalType, tags, id);
     }
 }

@@ -104,7 +104,7 @@ final class ConnectWorker extends WatchedApp {
             SortedSet<String> read = fetched.topics(gone || !open);
             if (sink) {
                 service.declare(read, written);
-                service.report().lag(fetched.lag(), null);
+                service.report().lag(fetched.lags());
             } else {
                 // What a source's tasks read through these clients is their own offsets.
                 Set<String> outputs = new HashSet<>(written);

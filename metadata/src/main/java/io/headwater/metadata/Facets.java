@@ -67,6 +67,9 @@ final class Facets {
                 if (column.logicalType() != null) {
                     field.put("logicalType", column.logicalType());
                 }
+                if (column.id() != null) {
+                    field.put("columnId", column.id());
+                }
             }
         }
         about(json, "Dataset", dataset.about(), dataset.columns());

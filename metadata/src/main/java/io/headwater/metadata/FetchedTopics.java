@@ -16,7 +16,7 @@ final class FetchedTopics {
     private final SortedSet<String> named = new TreeSet<>();
     private final Set<String> twins = new HashSet<>();
     private final Set<String> fresh = new HashSet<>();
-    private final Map<String, Long> lags = new HashMap<>();
+    private final Map<String, Lag> lags = new HashMap<>();
 
     /** Begins a new look at the metrics. */
     void begin() {
@@ -33,7 +33,7 @@ final class FetchedTopics {
             }
         }
         if (lag instanceof Double rows && !rows.isNaN()) {
-            lags.merge(topic, rows.longValue(), Long::sum);
+            lags.merge(topic, new Lag(rows.longValue(), null), Lag::plus);
         }
     }
 
@@ -55,10 +55,13 @@ final class FetchedTopics {
         return topics;
     }
 
-    /** The records not yet fetched, as of this look; null if no partition tells. */
-    @Nullable
-    Long lag() {
+    /** The records not yet fetched, as of this look, of each topic that tells. */
+    Map<String, Lag> lags() {
         lags.keySet().removeAll(twins);
-        return lags.values().stream().reduce(Long::sum).orElse(null);
+        return lags;
+    }
+
+    boolean isTwin(String topic) {
+        return twins.contains(topic);
     }
 }

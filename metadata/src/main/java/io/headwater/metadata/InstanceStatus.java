@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param rowsPerSecond the rate since the heartbeat before
  * @param counters counts since the instance started, by name
  * @param groups the consumer groups that the instance reads in
+ * @param reads the figures of inputs, by the dataset's name
+ * @param writes the same for outputs
  */
 public record InstanceStatus(
         int formatVersion,
@@ -34,13 +36,21 @@ public record InstanceStatus(
         @Nullable Long lagMillis,
         List<Snapshot> snapshots,
         Map<String, Long> counters,
-        List<String> groups) {
+        List<String> groups,
+        Map<String, Traffic> reads,
+        Map<String, Traffic> writes) {
 
     private static final int MISSED_HEARTBEATS = 4;
 
     /** How far the snapshot of one table has come. */
     public record Snapshot(
             String table, long rows, @Nullable Long estimatedRows, boolean done) {}
+
+    /** The rate and lag of one input or output; null where not known. */
+    public record Traffic(
+            @Nullable Double rowsPerSecond,
+            @Nullable Long lagRows,
+            @Nullable Long lagMillis) {}
 
     public InstanceStatus {
         Objects.requireNonNull(namespace, "namespace is missing");
@@ -53,6 +63,8 @@ public record InstanceStatus(
         Objects.requireNonNull(snapshots, "snapshots is missing");
         Objects.requireNonNull(counters, "counters is missing");
         groups = Objects.requireNonNullElse(groups, List.of());
+        reads = Objects.requireNonNullElse(reads, Map.of());
+        writes = Objects.requireNonNullElse(writes, Map.of());
     }
 
     /**

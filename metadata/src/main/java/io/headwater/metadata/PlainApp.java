@@ -1,6 +1,7 @@
 package io.headwater.metadata;
 
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -35,6 +36,7 @@ final class PlainApp extends WatchedApp {
             if (topic != null && reading.is(ClientMetrics.PRODUCED, "record-send-total")) {
                 written.add(topic);
                 sent += reading.added();
+                service.report().rowsTo(topic).add(reading.added());
             } else if (topic == null && reading.is(ClientMetrics.FETCHED, "records-consumed-total")) {
                 consumes = true;
                 read += reading.added();
@@ -43,11 +45,21 @@ final class PlainApp extends WatchedApp {
             }
         }
         ServiceReport report = service.report();
+        SortedSet<String> inputs = fetched.topics(!open);
+        inputs.forEach(report::rowsFrom);
+        for (ClientMetrics.Reading reading : readings) {
+            String topic = reading.tag("topic");
+            if (topic != null
+                    && reading.is(ClientMetrics.FETCHED, "records-consumed-total")
+                    && !fetched.isTwin(topic)) {
+                report.rowsFrom(topic).add(reading.added());
+            }
+        }
         report.addRows(consumes ? read : sent);
         report.counter("consumed").add(read);
         report.counter("produced").add(sent);
-        report.lag(open ? fetched.lag() : null, null);
-        service.declare(fetched.topics(!open), written);
+        report.lag(open ? fetched.lags() : Map.of());
+        service.declare(inputs, written);
         report.state(open ? ServiceState.RUNNING : ServiceState.STOPPED);
     }
 

@@ -25,6 +25,8 @@ public final class ServiceReport implements AutoCloseable {
     private final long startedAt = System.currentTimeMillis();
     private final LongAdder rows = new LongAdder();
     private final Map<String, LongAdder> counters = new ConcurrentHashMap<>();
+    private final Meters reads = new Meters();
+    private final Meters writes = new Meters();
 
     private final SortedMap<String, Flow> flows = new TreeMap<>();
     private final List<Declaration.Statement> statements = new ArrayList<>();
@@ -36,8 +38,9 @@ public final class ServiceReport implements AutoCloseable {
     private @Nullable String version = Origin.RELEASE;
     private ServiceState state = ServiceState.STARTING;
     private @Nullable String error;
-    private @Nullable Long lagRows;
-    private @Nullable Long lagMillis;
+    private Lag lag = Lag.UNKNOWN;
+    private Map<String, Lag> lagByInput = Map.of();
+    private long statusTime;
     private boolean observed;
     private @Nullable TopologyFacet topology;
     private boolean retired;
@@ -135,15 +138,34 @@ public final class ServiceReport implements AutoCloseable {
         rows.add(count);
     }
 
+    /** Counts the rows from the input of this {@link Dataset#name}, for its edge. Keep it to count without a look-up. */
+    public LongAdder rowsFrom(String dataset) {
+        return reads.of(dataset);
+    }
+
+    /** As {@link #rowsFrom}, for an output. */
+    public LongAdder rowsTo(String dataset) {
+        return writes.of(dataset);
+    }
+
     /** The counter of this name, such as {@code check.amount is positive.failed}. Keep it to count without a look-up. */
     public LongAdder counter(String name) {
         return counters.computeIfAbsent(name, unused -> new LongAdder());
     }
 
-    /** Sets how far this instance is behind its input, in rows and in milliseconds; null where that is not known. */
+    /**
+     * Sets how far this instance is behind, in rows and in milliseconds; null where that is not known. The time holds for
+     * each of its inputs, as it does for the tables in one log.
+     */
     public synchronized void lag(@Nullable Long rows, @Nullable Long millis) {
-        lagRows = rows;
-        lagMillis = millis;
+        lag = new Lag(rows, millis);
+        lagByInput = Map.of();
+    }
+
+    /** Sets how far this instance is behind each input, by its {@link Dataset#name}, and so in all. */
+    public synchronized void lag(Map<String, Lag> byInput) {
+        lag = Lag.total(byInput.values());
+        lagByInput = Map.copyOf(byInput);
     }
 
     /** Sets how far the snapshot of a table has come. */
@@ -212,6 +234,11 @@ public final class ServiceReport implements AutoCloseable {
         long elapsed = Math.max(1, now - (previous == null ? startedAt : previous.time()));
         SortedMap<String, Long> counts = new TreeMap<>();
         counters.forEach((counter, count) -> counts.put(counter, count.sum()));
+        if (previous != null && previous.time() == statusTime) {
+            reads.published();
+            writes.published();
+        }
+        statusTime = now;
         return new InstanceStatus(
                 MetadataTopics.FORMAT_VERSION,
                 namespace,
@@ -223,12 +250,14 @@ public final class ServiceReport implements AutoCloseable {
                 state,
                 error,
                 total,
-                closed ? 0 : Math.round(added * 10_000.0 / elapsed) / 10.0,
-                lagRows,
-                lagMillis,
+                closed ? 0 : Meters.rate(added, elapsed),
+                lag.rows(),
+                lag.millis(),
                 List.copyOf(snapshots.values()),
                 counts,
-                List.copyOf(groups));
+                List.copyOf(groups),
+                closed ? Map.of() : reads.read(elapsed, lagByInput, lagByInput.isEmpty() ? lag.millis() : null),
+                closed ? Map.of() : writes.read(elapsed, Map.of(), null));
     }
 
     private void changed() {

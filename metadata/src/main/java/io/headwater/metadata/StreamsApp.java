@@ -59,7 +59,7 @@ final class StreamsApp extends WatchedApp {
             service.declare(paths, facet);
             count(readings, paths);
         }
-        service.report().lag(open ? fetched.lag() : null, null);
+        service.report().lag(open ? fetched.lags() : Map.of());
         switch (state) {
             case "RUNNING" -> service.report().state(ServiceState.RUNNING);
             case "PENDING_ERROR", "ERROR" ->
@@ -75,9 +75,11 @@ final class StreamsApp extends WatchedApp {
             if (reading.is(ClientMetrics.STREAMED, "records-consumed-total")
                     && paths.inputs().contains(topic)) {
                 report.addRows(reading.added());
+                report.rowsFrom(topic).add(reading.added());
                 report.counter("consumed").add(reading.added());
             } else if (reading.is(ClientMetrics.STREAMED, "records-produced-total")
                     && paths.feeds().containsKey(topic)) {
+                report.rowsTo(topic).add(reading.added());
                 report.counter("produced").add(reading.added());
             }
         }

@@ -72,6 +72,8 @@ class LineageReporterTest {
             eventually(() -> {
                 assertThat(published.status().state()).isEqualTo(ServiceState.RUNNING);
                 assertThat(published.status().lagRows()).isNotNull();
+                assertThat(published.status().reads()).containsKeys("eu.clicks", "views");
+                assertThat(published.status().writes()).containsKeys("count-a", "count-b");
             });
         }
 
@@ -146,6 +148,12 @@ class LineageReporterTest {
             eventually(
                     () -> assertThat(published.flows()).containsExactly("[shop.orders, shop_returns] > [] inferred"));
             eventually(() -> assertThat(published.status().lagRows()).isEqualTo(3));
+            assertThat(published.status().reads().get("shop.orders").lagRows()).isEqualTo(3);
+            // A consumer counts a fetch once it has handed out all of it.
+            eventually(() -> assertThat(consumer.poll(Duration.ofMillis(200))).isEmpty());
+            eventually(() -> assertThat(published.statuses())
+                    .anyMatch(status -> status.reads().containsKey("shop.orders")
+                            && status.reads().get("shop.orders").rowsPerSecond() > 0));
         }
 
         assertThat(published.events().toString()).doesNotContain("shop_orders");

@@ -6,7 +6,6 @@ import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Stored;
 import io.headwater.runtime.TopicSettings;
 import io.headwater.schematypes.Change;
-import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.Origin;
 import io.headwater.schematypes.TableName;
@@ -54,7 +53,6 @@ public final class Outbox implements AutoCloseable {
     private long request;
     private long openSince;
     private boolean open;
-    private long rows;
 
     Outbox(ProducerSettings settings, ServiceContext context, Journal positions, BooleanSupplier elected) {
         this.settings = settings;
@@ -178,8 +176,7 @@ public final class Outbox implements AutoCloseable {
         }
         unsaved.clear();
         open = false;
-        context.report().addRows(rows);
-        rows = 0;
+        outputs.values().forEach(TableOutput::committed);
     }
 
     /** What has not been committed is aborted, and will be read again. */
@@ -203,7 +200,6 @@ public final class Outbox implements AutoCloseable {
     void send(String topic, @Nullable Integer partition, byte @Nullable [] key, Change change) {
         begin();
         byte[] value = serializer.serialize(topic, change);
-        rows += change.type() == ChangeType.DELETE || change.type().hasRow() ? 1 : 0;
         try {
             kafka.send(
                     new ProducerRecord<>(topic, partition, key, value),

@@ -2,6 +2,7 @@ package io.headwater.producers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import io.headwater.metadata.Flow;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.ChangeType;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,8 @@ public final class TableOutput {
     private final String topicId;
     private final int partitions;
     private final boolean skipsSnapshot;
+    private List<LongAdder> meters = List.of();
+    private long uncommitted;
     private @Nullable TableOptions options;
     private @Nullable Shape shape;
     private @Nullable Keys keys;
@@ -119,8 +123,14 @@ public final class TableOutput {
         if (where != null) {
             shape().deciding().forEach(column -> deciding.put(column, where.text()));
         }
-        context.report()
-                .declare(provenance.flow(schema(), context.cluster().dataset(topic, shape().output()), deciding));
+        Flow flow = provenance.flow(schema(), context.cluster().dataset(topic, shape().output()), deciding);
+        context.report().declare(flow);
+        // How many rows a query takes from each of several tables is not known.
+        meters = flow.inputs().size() == 1
+                ? List.of(
+                        context.report().rowsTo(topic),
+                        context.report().rowsFrom(flow.inputs().get(0).name()))
+                : List.of(context.report().rowsTo(topic));
     }
 
     /** Sends a mark to every partition. Its schema is the table's from here on. */
@@ -198,6 +208,15 @@ public final class TableOutput {
         send(ChangeType.DELETE, sent.bytes(row), sent.only(row), before, moment);
     }
 
+    /** Reports the rows that were sent since the commit before. */
+    void committed() {
+        if (uncommitted > 0) {
+            context.report().addRows(uncommitted);
+            meters.forEach(meter -> meter.add(uncommitted));
+            uncommitted = 0;
+        }
+    }
+
     Checkpoints.Table checkpoint() {
         if (shape == null && voided != null) {
             return voided;
@@ -221,6 +240,7 @@ public final class TableOutput {
             @Nullable Object[] row,
             @Nullable Object @Nullable [] before,
             Moment moment) {
+        uncommitted++;
         outbox.send(
                 topic,
                 partitions == 1 || key == null ? Integer.valueOf(0) : null,

@@ -98,7 +98,8 @@ public final class Cluster implements AutoCloseable {
     public static List<Column> columns(TableSchema schema) {
         return schema.columns().stream()
                 .map(column -> new Column(column.name(), column.typeText(), column.nullable(), schema.isKey(column))
-                        .withLogicalType(column.type().toString()))
+                        .withLogicalType(column.type().toString())
+                        .withId(column.id()))
                 .toList();
     }
 

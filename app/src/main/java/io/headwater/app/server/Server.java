@@ -25,7 +25,10 @@ public final class Server implements AutoCloseable {
         this.settings = settings;
         this.lineage = new LineageService(
                 cluster.settings(Map.of(), Map.of()),
-                Path.of(System.getProperty("java.io.tmpdir"), "headwater-lineage"),
+                Path.of(
+                        System.getProperty("java.io.tmpdir"),
+                        "headwater-" + System.getProperty("user.name"),
+                        "lineage"),
                 settings.aliases(),
                 topic ->
                         cluster.registry().latest(SchemaRegistry.subject(topic)).orElse(null));

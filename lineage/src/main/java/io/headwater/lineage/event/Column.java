@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type as its own system spells it; empty if not known
  * @param logicalType Headwater's canonical form of the type
+ * @param id outlives a rename
  */
 public record Column(
         String name,
@@ -14,4 +15,5 @@ public record Column(
         boolean nullable,
         boolean key,
         @Nullable String logicalType,
-        @Nullable String description) {}
+        @Nullable String description,
+        @Nullable String id) {}

@@ -165,7 +165,8 @@ final class DatasetReader {
                             field.get("nullable").flag(true),
                             field.get("key").flag(false),
                             field.get("logicalType").said(),
-                            field.get("description").said()));
+                            field.get("description").said(),
+                            field.get("columnId").said()));
             if (field.json().has("fields")) {
                 addColumns(name + ".", field, columns);
             }

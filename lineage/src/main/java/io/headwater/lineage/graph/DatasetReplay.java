@@ -4,7 +4,6 @@ import io.headwater.lineage.event.About;
 import io.headwater.lineage.event.Column;
 import io.headwater.lineage.event.Mention;
 import io.headwater.lineage.event.Mention.Role;
-import io.headwater.lineage.event.Namespaces;
 import io.headwater.lineage.event.Revision;
 import io.headwater.lineage.event.Statement;
 import io.headwater.lineage.event.Statement.Says;
@@ -52,10 +51,7 @@ final class DatasetReplay {
 
     private DatasetReplay(Dataset dataset, boolean everExact) {
         this.everExact = everExact;
-        String engine = dataset.engine();
-        kind = engine == null
-                ? "dataset"
-                : engine.equals("kafka") ? "topic" : Namespaces.isDatabase(engine) ? "table" : "dataset";
+        kind = Kinds.usualFor(dataset.engine());
     }
 
     static DatasetFacts asOf(Dataset dataset, long time) {

@@ -10,6 +10,7 @@ import io.headwater.lineage.event.Statement;
 import io.headwater.lineage.event.Statement.Says;
 import io.headwater.lineage.graph.Terms.Sort;
 import io.headwater.metadata.InstanceStatus;
+import io.headwater.metadata.Lag;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,6 +52,10 @@ public final class Estate {
 
     final Map<Sort, Terms> terms = new EnumMap<>(Sort.class);
     final Malformed malformed = new Malformed();
+    final Census census = new Census();
+    /** By pipeline. Readers fill it; the writer takes out what has changed. */
+    final Map<String, Roster> rosters = new ConcurrentHashMap<>();
+
     final Identities identities;
     long earliest = Long.MAX_VALUE;
 
@@ -112,11 +117,15 @@ public final class Estate {
                 service -> pulse(service).statuses.values().removeIf(status -> status.time() < oldest)));
     }
 
-    public void addGroupFigures(String group, boolean hasMembers, Figures figures) {
+    public void addGroupFigures(String group, boolean hasMembers, Map<String, Lag> byTopic) {
+        Map<String, InstanceStatus.Traffic> reads = new HashMap<>();
+        byTopic.forEach((topic, lag) -> reads.put(topic, new InstanceStatus.Traffic(null, lag.rows(), null)));
         write(() -> {
             Pulse pulse = pulse(service(Service.GROUPS, group));
             pulse.hasMembers = hasMembers;
-            pulse.add(figures);
+            pulse.groupReads = reads;
+            pulse.add(new Figures(
+                    clock.millis(), null, Lag.total(byTopic.values()).rows(), null));
         });
     }
 
@@ -144,6 +153,7 @@ public final class Estate {
         }
         earliest = Math.min(earliest, revision.time());
         if (service != null) {
+            rosters.remove(service.namespace());
             index(service, revision, unheard);
         }
         // Observing a dataset should not decide which of its names it goes by.
@@ -158,6 +168,10 @@ public final class Estate {
             Spelling spelling = identities.use(mention.dataset(), time);
             spelling.claims.add(new Spelling.Claim(revision, i));
             spelling.node().facts = null;
+            census.changed(spelling);
+            if (mention.kind() != null && Kinds.of(mention.kind()) != spelling.kinds) {
+                allowAnyKind(spelling);
+            }
             if (unheard) {
                 connect(service, spelling, mention);
                 index(spelling, mention);
@@ -167,7 +181,10 @@ public final class Estate {
 
     private void connect(@Nullable Service service, Spelling spelling, Mention mention) {
         for (DatasetName other : mention.symlinks()) {
-            identities.symlink(spelling, identities.use(other, Long.MAX_VALUE));
+            Spelling linked = identities.use(other, Long.MAX_VALUE);
+            allowAnyKind(spelling);
+            allowAnyKind(linked);
+            identities.symlink(spelling, linked);
         }
         if (service != null && mention.role() == Role.READ && graph.addEdge(spelling, service) != null) {
             spelling.node().everRead = null;
@@ -179,20 +196,49 @@ public final class Estate {
 
     private void regrouped(Spelling spelling) {
         byId.put(spelling.id(), spelling);
+        census.changed(spelling);
         if (graph.addVertex(spelling)) {
-            index(Sort.NAME, spelling.name, spelling);
-            String host = spelling.address.machine == null ? spelling.address.host : spelling.address.machine;
-            if (host != null) {
-                index(Sort.HOST, host, spelling);
-            }
+            indexName(spelling);
         }
-        Graphs.neighborListOf(graph, spelling).forEach(neighbour -> ((Service) neighbour).changed());
+        if (spelling.kinds != Kinds.ANY_DATASET
+                && spelling.node().spellings.stream().anyMatch(other -> other.kinds != spelling.kinds)) {
+            allowAnyKind(spelling);
+        }
+        Graphs.neighborListOf(graph, spelling).forEach(neighbour -> changed((Service) neighbour));
         // An internal topic has no edge to its app.
         for (Spelling.Claim claim : spelling.claims) {
             Statement.Job job = claim.revision().statement().job();
             if (claim.mention().role() == Role.INTERNAL && job != null) {
-                service(job.namespace(), job.name()).changed();
+                changed(service(job.namespace(), job.name()));
             }
+        }
+    }
+
+    private void changed(Service service) {
+        service.changed();
+        rosters.remove(service.namespace());
+    }
+
+    /** Indexes a dataset anew, once its engine no longer tells its kind. */
+    private void allowAnyKind(Spelling start) {
+        if (start.kinds == Kinds.ANY_DATASET) {
+            return;
+        }
+        for (Spelling spelling : start.node().spellings) {
+            if (spelling.kinds != Kinds.ANY_DATASET) {
+                spelling.kinds = Kinds.ANY_DATASET;
+                spelling.indexedColumns = List.of();
+                indexName(spelling);
+                spelling.claims.forEach(claim -> index(spelling, claim.mention()));
+            }
+        }
+    }
+
+    private void indexName(Spelling spelling) {
+        index(Sort.NAME, spelling.name, spelling);
+        String host = spelling.address.machine == null ? spelling.address.host : spelling.address.machine;
+        if (host != null) {
+            index(Sort.HOST, host, spelling);
         }
     }
 
@@ -208,7 +254,9 @@ public final class Estate {
         return service;
     }
 
-    private static Pulse pulse(Service service) {
+    /** For a change to it, which may decide whether the service exists. */
+    private Pulse pulse(Service service) {
+        rosters.remove(service.namespace());
         if (service.pulse == null) {
             service.pulse = new Pulse();
         }

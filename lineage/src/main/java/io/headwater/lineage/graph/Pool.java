@@ -45,7 +45,8 @@ final class Pool {
                 column.nullable(),
                 column.key(),
                 textOrNull(column.logicalType()),
-                textOrNull(column.description()));
+                textOrNull(column.description()),
+                textOrNull(column.id()));
     }
 
     private Derivation derivation(Derivation derivation) {

@@ -25,6 +25,9 @@ final class Pulse {
     @Nullable
     Boolean hasMembers;
 
+    /** For an observed consumer group: its lag in each topic. */
+    Map<String, InstanceStatus.Traffic> groupReads = Map.of();
+
     void add(InstanceStatus status) {
         String id = status.instance().id();
         InstanceStatus before = statuses.get(id);

@@ -58,6 +58,11 @@ public final class Service extends Node implements Vertex {
         return this;
     }
 
+    @Override
+    public int kinds() {
+        return Kinds.SERVICE;
+    }
+
     /** Returns whether the revision is new. */
     boolean add(Revision revision) {
         int place = Collections.binarySearch(revisions, revision, Revision.ORDER);

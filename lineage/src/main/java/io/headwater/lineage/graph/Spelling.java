@@ -22,6 +22,7 @@ final class Spelling implements Vertex {
     final List<Claim> claims = new ArrayList<>(2);
     final List<Spelling> symlinks = new ArrayList<>(0);
 
+    int kinds;
     long firstUsed = Long.MAX_VALUE;
     List<Column> indexedColumns = List.of();
 
@@ -31,6 +32,12 @@ final class Spelling implements Vertex {
     Spelling(Address address, String name) {
         this.address = address;
         this.name = name;
+        this.kinds = Kinds.of(Kinds.usualFor(address.engine));
+    }
+
+    @Override
+    public int kinds() {
+        return kinds;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.headwater.lineage.graph;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -12,12 +13,14 @@ public final class Term {
     private static final int COMMON = 8192;
     private static final int FIRST_NAMES = 1024;
 
+    final int index;
     private final String text;
     private final List<Vertex> vertices = new ArrayList<>(1);
-    /** A column such as {@code id} is in every table, so a common word keeps its first nodes by name at hand. */
-    private @Nullable TreeMap<String, List<Vertex>> first;
+    /** A column such as {@code id} is in every table, so a common word keeps its first nodes of each kind at hand. */
+    private @Nullable Map<Integer, NavigableMap<String, List<Vertex>>> first;
 
-    Term(String text) {
+    Term(String text, int index) {
+        this.index = index;
         this.text = text;
     }
 
@@ -35,7 +38,9 @@ public final class Term {
             forEachNode(action);
             return false;
         }
-        first.values().forEach(namesakes -> namesakes.forEach(vertex -> action.accept(vertex.node())));
+        for (NavigableMap<String, List<Vertex>> ofKind : first.values()) {
+            ofKind.values().forEach(namesakes -> namesakes.forEach(vertex -> action.accept(vertex.node())));
+        }
         return true;
     }
 
@@ -47,13 +52,14 @@ public final class Term {
         if (first != null) {
             keep(first, vertex);
         } else if (vertices.size() > COMMON) {
-            TreeMap<String, List<Vertex>> kept = new TreeMap<>();
+            Map<Integer, NavigableMap<String, List<Vertex>>> kept = new TreeMap<>();
             vertices.forEach(one -> keep(kept, one));
             first = kept;
         }
     }
 
-    private static void keep(NavigableMap<String, List<Vertex>> first, Vertex vertex) {
+    private static void keep(Map<Integer, NavigableMap<String, List<Vertex>>> byKinds, Vertex vertex) {
+        NavigableMap<String, List<Vertex>> first = byKinds.computeIfAbsent(vertex.kinds(), unused -> new TreeMap<>());
         if (first.size() < FIRST_NAMES || vertex.name().compareTo(first.lastKey()) <= 0) {
             first.computeIfAbsent(vertex.name(), unused -> new ArrayList<>(1)).add(vertex);
             if (first.size() > FIRST_NAMES) {

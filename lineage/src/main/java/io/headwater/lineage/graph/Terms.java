@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every word of one sort that a node was ever known by. The words lie end to end in one buffer, so finding a part of
@@ -63,6 +64,8 @@ public final class Terms {
     private final StringBuilder buffer = new StringBuilder();
     /** Where each term starts, and after the last, where the next would. */
     private int[] starts = new int[16];
+    /** For each term, the {@link Kinds} of its nodes. */
+    private int[] kinds = new int[16];
 
     Terms(Sort sort) {
         this.sort = sort;
@@ -73,15 +76,18 @@ public final class Terms {
     }
 
     void add(String word, Vertex vertex) {
-        byText.computeIfAbsent(fold(word), this::append).add(vertex);
+        Term term = byText.computeIfAbsent(fold(word), this::append);
+        term.add(vertex);
+        kinds[term.index] |= vertex.kinds();
     }
 
     public boolean isEmpty() {
         return terms.isEmpty();
     }
 
-    /** Gives every term that contains the folded query. */
-    public void match(String query, Consumer<Match> matches) {
+    /** Gives every term that contains the folded query, and may have a node of this kind. */
+    public void match(String query, @Nullable String kind, Consumer<Match> matches) {
+        int wanted = Kinds.of(kind);
         int index = 0;
         for (int at = buffer.indexOf(query);
                 at >= 0 && at < buffer.length();
@@ -91,7 +97,9 @@ public final class Terms {
             }
             int start = starts[index];
             int end = starts[index + 1] - 1;
-            matches.accept(new Match(this, index, fit(query, start, at, end), end - start));
+            if ((kinds[index] & wanted) != 0) {
+                matches.accept(new Match(this, index, fit(query, start, at, end), end - start));
+            }
         }
     }
 
@@ -111,11 +119,12 @@ public final class Terms {
     }
 
     private Term append(String text) {
-        Term term = new Term(text);
+        Term term = new Term(text, terms.size());
         terms.add(term);
         buffer.append(text).append(END);
         if (terms.size() == starts.length) {
             starts = Arrays.copyOf(starts, 2 * starts.length);
+            kinds = Arrays.copyOf(kinds, starts.length);
         }
         starts[terms.size()] = buffer.length();
         return term;

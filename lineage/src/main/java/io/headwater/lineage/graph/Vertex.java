@@ -5,4 +5,7 @@ interface Vertex {
     String name();
 
     Node node();
+
+    /** The {@link Kinds} that its node may be of, at any time. */
+    int kinds();
 }

@@ -85,6 +85,22 @@ public final class View {
         return estate.pipelines.getOrDefault(pipeline, List.of()).stream().filter(this::exists);
     }
 
+    /** Observed groups give way to services of any pipeline, so their roster is never kept. */
+    public Roster roster(String pipeline) {
+        return isPresent() && !pipeline.equals(Service.GROUPS)
+                ? estate.rosters.computeIfAbsent(pipeline, unused -> Roster.of(this, pipeline))
+                : Roster.of(this, pipeline);
+    }
+
+    /** With at least so many of the datasets whose schemas changed last, if there are as many. */
+    public Census.Result census(int leastAltered) {
+        Census census = isPresent() ? estate.census : new Census();
+        if (!isPresent()) {
+            estate.identities.spellings().forEach(census::changed);
+        }
+        return census.take(this, leastAltered);
+    }
+
     public Collection<Service> servicesWithInstances() {
         return estate.withInstances;
     }

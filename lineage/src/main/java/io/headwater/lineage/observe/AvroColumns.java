@@ -51,7 +51,13 @@ final class AvroColumns {
 
     private boolean add(String path, Schema schema, String doc) {
         Column column = new Column(
-                path, type(schema), schema.isNullable(), false, null, doc.isEmpty() ? null : Redaction.ofText(doc));
+                path,
+                type(schema),
+                schema.isNullable(),
+                false,
+                null,
+                doc.isEmpty() ? null : Redaction.ofText(doc),
+                null);
         return columns.putIfAbsent(path, column) == null;
     }
 

@@ -7,9 +7,9 @@ import io.headwater.lineage.event.Statement;
 import io.headwater.lineage.event.Statement.Says;
 import io.headwater.lineage.graph.DatasetFacts;
 import io.headwater.lineage.graph.Estate;
-import io.headwater.lineage.graph.Figures;
 import io.headwater.lineage.graph.Service;
 import io.headwater.lineage.graph.View;
+import io.headwater.metadata.Lag;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,7 +29,6 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the consumer groups that no service has registered, and what they read, by their committed offsets. */
 final class GroupObserver {
@@ -88,7 +87,7 @@ final class GroupObserver {
             estate.addGroupFigures(
                     group.groupId(),
                     group.groupState().orElse(GroupState.UNKNOWN) != GroupState.EMPTY,
-                    new Figures(System.currentTimeMillis(), null, lag(committed, ends), null));
+                    lags(committed, ends));
         }
         return changes;
     }
@@ -115,17 +114,19 @@ final class GroupObserver {
         return offsets;
     }
 
-    private static @Nullable Long lag(Map<TopicPartition, Long> committed, ListOffsetsResult ends)
+    /** By topic; empty unless every partition tells. */
+    private static Map<String, Lag> lags(Map<TopicPartition, Long> committed, ListOffsetsResult ends)
             throws InterruptedException {
-        long lag = 0;
+        Map<String, Lag> lags = new HashMap<>();
         for (var offset : committed.entrySet()) {
             try {
-                lag += Math.max(0, ends.partitionResult(offset.getKey()).get().offset() - offset.getValue());
+                long end = ends.partitionResult(offset.getKey()).get().offset();
+                lags.merge(offset.getKey().topic(), new Lag(Math.max(0, end - offset.getValue()), null), Lag::plus);
             } catch (ExecutionException e) {
-                return null;
+                return Map.of();
             }
         }
-        return lag;
+        return lags;
     }
 
     private static boolean reads(View view, String group, List<String> topics, String clusterId) {

@@ -64,6 +64,7 @@ public final class Details {
                 .put("nullable", column.nullable())
                 .put("key", column.key());
         Json.put(json, "description", column.description());
+        Json.put(json, "id", column.id());
         return json;
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.headwater.lineage.event.Link;
 import io.headwater.lineage.graph.Dataset;
-import io.headwater.lineage.graph.Figures;
+import io.headwater.lineage.graph.EdgeFigures;
 import io.headwater.lineage.graph.Node;
 import io.headwater.lineage.graph.Service;
 import io.headwater.lineage.graph.View;
@@ -13,6 +13,8 @@ import io.headwater.lineage.walk.Hop;
 import io.headwater.lineage.walk.Subgraph;
 import io.headwater.lineage.walk.Subgraph.Edge;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ public final class GraphReport {
                 change(json, earlier.exists(node), view.exists(node));
             }
         }
+        Map<Service, EdgeFigures> figures = new HashMap<>();
         ArrayNode edges = reply.putArray("edges");
         for (Edge edge : graph.edges()) {
             ObjectNode json = edges.addObject()
@@ -42,7 +45,10 @@ public final class GraphReport {
                 change(json, edge.holdsIn(earlier), edge.holdsIn(view));
             }
             if (view.isPresent()) {
-                figures(json, view, edge);
+                Json.figures(
+                        json,
+                        figures.computeIfAbsent(edge.service(), service -> new EdgeFigures(view, service))
+                                .of(edge.dataset(), edge.to() instanceof Service));
             }
         }
         if (graph.hops() != null) {
@@ -79,17 +85,6 @@ public final class GraphReport {
         }
         if (more > 0) {
             json.put(key, more);
-        }
-    }
-
-    /** A service reports its figures as a whole, so they are an edge's only where it has no other on that side. */
-    private static void figures(ObjectNode json, View view, Edge edge) {
-        Wiring wiring = view.wiring(edge.service());
-        boolean read = edge.to() instanceof Service;
-        Collection<Dataset> side = read ? wiring.inputs() : wiring.outputs();
-        if (side.size() == 1 && side.contains(edge.dataset())) {
-            Figures figures = view.health(edge.service()).figures();
-            Json.figures(json, read ? figures : new Figures(figures.timeMillis(), figures.rate(), null, null));
         }
     }
 

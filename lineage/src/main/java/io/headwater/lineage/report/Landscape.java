@@ -25,13 +25,25 @@ import java.util.stream.Collectors;
 public final class Landscape {
     record Resident(Service service, Health.Instance instance) {}
 
+    /** A cluster, a store, or one database of a server or process. {@code database} is empty where names tell of none. */
+    private record Part(DataSystem system, String database) {
+        /** OpenLineage names a table {@code database.schema.table} where its engine has both. */
+        static Part of(Dataset dataset) {
+            String name = dataset.name();
+            int dot = name.indexOf('.');
+            String engine = dataset.engine();
+            boolean named = dot > 0 && dot < name.lastIndexOf('.') && engine != null && Namespaces.isDatabase(engine);
+            return new Part(dataset.system(), named ? name.substring(0, dot) : "");
+        }
+    }
+
     private Landscape() {}
 
     /** {@code limit} bounds the instances, and the systems. */
     public static ObjectNode of(View view, int limit) {
-        Map<DataSystem, Integer> sizes = new HashMap<>();
-        view.datasets().forEach(dataset -> sizes.merge(dataset.system(), 1, Integer::sum));
-        Map<DataSystem, String> names = names(sizes.keySet());
+        Map<Part, Integer> sizes = new HashMap<>();
+        view.datasets().forEach(dataset -> sizes.merge(Part.of(dataset), 1, Integer::sum));
+        Map<Part, String> names = names(sizes.keySet());
         ObjectNode reply = Json.object();
         ArrayNode hosts = reply.putArray("hosts");
         int listed = 0;
@@ -52,7 +64,7 @@ public final class Landscape {
                 .sorted(Map.Entry.comparingByValue())
                 .limit(limit)
                 .forEach(named -> {
-                    DataSystem system = named.getKey();
+                    DataSystem system = named.getKey().system();
                     String engine = Objects.requireNonNullElse(system.engine(), "");
                     ObjectNode json = systems.addObject()
                             .put("namespace", named.getValue())
@@ -61,7 +73,7 @@ public final class Landscape {
                                     engine.equals("kafka")
                                             ? "cluster"
                                             : Namespaces.isDatabase(engine) ? "database" : "other")
-                            .put("datasets", sizes.get(system));
+                            .put("datasets", sizes.get(named.getKey()));
                     Json.put(json, "engine", system.engine());
                     Json.put(json, "host", system.host());
                 });
@@ -98,13 +110,21 @@ public final class Landscape {
         return hosts;
     }
 
-    /** Two systems that both go by localhost are told apart by their machines. */
-    private static Map<DataSystem, String> names(Collection<DataSystem> systems) {
-        Map<DataSystem, String> names = new HashMap<>();
+    /** Databases of one system are told apart by their names, and two systems on localhost by their machines. */
+    private static Map<Part, String> names(Collection<Part> systems) {
+        Map<Part, String> names = new HashMap<>();
+        Map<DataSystem, Long> parts =
+                systems.stream().collect(Collectors.groupingBy(Part::system, Collectors.counting()));
         systems.stream()
-                .collect(Collectors.groupingBy(DataSystem::namespace))
-                .forEach((namespace, alike) -> alike.forEach(system -> names.put(
-                        system, alike.size() == 1 ? namespace : namespace + " (" + system.qualifier() + ")")));
+                .collect(Collectors.groupingBy(part -> part.system.namespace()
+                        + (part.database.isEmpty() || parts.getOrDefault(part.system, 0L) == 1
+                                ? ""
+                                : "/" + part.database)))
+                .forEach((namespace, alike) -> alike.forEach(part -> names.put(
+                        part,
+                        alike.size() == 1
+                                ? namespace
+                                : namespace + " (" + part.system().qualifier() + ")")));
         return names;
     }
 
@@ -118,7 +138,7 @@ public final class Landscape {
         return trouble ? "degraded" : "live";
     }
 
-    private static ObjectNode instance(View view, Resident resident, Map<DataSystem, String> names) {
+    private static ObjectNode instance(View view, Resident resident, Map<Part, String> names) {
         ObjectNode json = Json.instance(resident.instance);
         json.set("service", Json.node(view, resident.service));
         Json.texts(json, "reads", systems(view.wiring(resident.service).inputs(), names));
@@ -126,9 +146,9 @@ public final class Landscape {
         return json;
     }
 
-    private static List<String> systems(Collection<Dataset> datasets, Map<DataSystem, String> names) {
+    private static List<String> systems(Collection<Dataset> datasets, Map<Part, String> names) {
         return datasets.stream()
-                .map(dataset -> names.get(dataset.system()))
+                .map(dataset -> names.get(Part.of(dataset)))
                 .filter(Objects::nonNull)
                 .distinct()
                 .sorted(Comparator.naturalOrder())

@@ -69,7 +69,8 @@ public final class Search {
         for (int words = 2 * limit; ; words *= 16) {
             Best<Match> best = new Best<>(words, RANK);
             for (Sort sort : Sort.values()) {
-                view.terms(sort).match(folded, best::offer);
+                // A tag flows on to datasets of other kinds.
+                view.terms(sort).match(folded, sort == Sort.TAG ? null : kind, best::offer);
             }
             List<Match> matches = best.inOrder();
             for (; done < matches.size() && results.size() < limit; done++) {

@@ -264,6 +264,7 @@ components:
       required: [name, type, nullable, key]
       properties:
         name: {type: string, description: A nested field's path is joined with dots}
+        id: {type: string, description: Outlives a rename. Only where the dataset's emitter gives one}
         type: {type: string, description: The exact type as its owner spells it; empty if unknown}
         nullable: {type: boolean}
         key: {type: boolean}
@@ -345,7 +346,7 @@ components:
             change: {$ref: "#/components/schemas/Change"}
     Edge:
       type: object
-      description: From a dataset to a service, or from a service to a dataset. It has its service's figures if it is the only edge on that side
+      description: From a dataset to a service, or from a service to a dataset. It has the figures that the service reports for this dataset, or else the service's own if it is the only edge on that side
       required: [from, to]
       properties:
         from: {type: string}
@@ -407,7 +408,7 @@ components:
       type: object
       required: [change, column]
       properties:
-        change: {enum: [added, removed, retyped, nullability, key]}
+        change: {enum: [added, removed, renamed, retyped, nullability, key]}
         column: {type: string}
         before: {type: string}
         after: {type: string}

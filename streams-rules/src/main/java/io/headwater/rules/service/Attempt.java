@@ -2,6 +2,7 @@ package io.headwater.rules.service;
 
 import static java.util.Objects.requireNonNull;
 
+import io.headwater.metadata.Lag;
 import io.headwater.metadata.ServiceState;
 import io.headwater.rules.steps.Plan;
 import io.headwater.rules.steps.RuleException;
@@ -50,6 +51,7 @@ final class Attempt implements Surroundings, AutoCloseable {
     private final Progress progress;
     private final Lookups lookups;
     private final Reader reader;
+    private final Throughput throughput;
     private final Map<Integer, Stretch> stretches = new HashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -64,6 +66,7 @@ final class Attempt implements Surroundings, AutoCloseable {
         this.progress = new Progress(cluster, context.id());
         this.lookups = new Lookups(cluster, rules.lookups());
         this.reader = new Reader(cluster);
+        this.throughput = new Throughput(rules, context.report());
     }
 
     void run() throws IOException, InterruptedException {
@@ -206,7 +209,8 @@ final class Attempt implements Surroundings, AutoCloseable {
                         && rules.from().equals(metric.metricName().tags().get("topic")))
                 .mapToLong(metric -> ((Number) metric.metricValue()).longValue())
                 .sum();
-        context.report().lag(lag, lag == 0 ? Long.valueOf(0) : null);
+        context.report().lag(Map.of(rules.from(), new Lag(lag, lag == 0 ? Long.valueOf(0) : null)));
+        throughput.report(streams.metrics().values());
     }
 
     private RuntimeException explained(Throwable fault) {

@@ -9,6 +9,12 @@ public final class ChunkSize {
     private static final long MOST_GROWTH = 10;
 
     private long rows = 4_000;
+    private boolean measured;
+
+    /** Whether it has learnt from a chunk. */
+    public boolean isMeasured() {
+        return measured;
+    }
 
     public long rows() {
         return rows;
@@ -16,6 +22,7 @@ public final class ChunkSize {
 
     /** Learns from a full chunk. */
     public void took(long chunkRows, long nanos) {
+        measured = true;
         double fitting = (double) chunkRows * AIM / Math.max(1, nanos);
         rows = Math.max(FEWEST_ROWS, Math.min(chunkRows * MOST_GROWTH, (long) fitting));
     }

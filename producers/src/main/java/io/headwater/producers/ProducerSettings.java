@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param topic each table's topic, from {@code {connection}}, {@code {schema}} and {@code {table}}
  * @param poll null to read the log
  * @param snapshotRate the most rows a second that snapshots read; 0 for no limit
+ * @param snapshotReaders how many connections read each chunk
  * @param start the time or position in the log at which a producer that has never run begins
  */
 public record ProducerSettings(
@@ -30,6 +31,7 @@ public record ProducerSettings(
         @Nullable Poll poll,
         Snapshots snapshots,
         long snapshotRate,
+        int snapshotReaders,
         @Nullable String start) {
 
     /** Whether a table that is new to its topic gets a snapshot, and whether changes follow. */
@@ -62,7 +64,7 @@ public record ProducerSettings(
     /** The same, for a connection whose own schema is known. */
     ProducerSettings in(@Nullable String defaultSchema) {
         return new ProducerSettings(
-                name, database, tables.in(defaultSchema), topic, topicSettings, poll, snapshots, snapshotRate, start);
+                name, database, tables.in(defaultSchema), topic, topicSettings, poll, snapshots, snapshotRate, snapshotReaders, start);
     }
 
     /** Each table's topic. Refuses a name that Kafka would, and two tables with one topic. */

@@ -30,6 +30,7 @@ import java.util.function.Function;
 /** An entry of the section {@code producers}. */
 final class ProducerSection {
     private static final int MAX_PARTITIONS = 1000;
+    private static final int MAX_READERS = 32;
 
     private ProducerSection() {}
 
@@ -44,6 +45,7 @@ final class ProducerSection {
                 "poll",
                 "snapshot",
                 "snapshot-rate",
+ "snapshot-readers",
                 "start",
                 "unchanged-updates",
                 "ordering");
@@ -70,8 +72,12 @@ final class ProducerSection {
                 section.find("snapshot-rate")
                         .map(rate -> rate.integer(1, Integer.MAX_VALUE))
                         .orElse(0),
+                section.find("snapshot-readers").map(count -> count.integer(1, MAX_READERS)).orElse(1),
                 section.find("start").map(Setting::word).orElse(null));
         requireOneWay(settings, section);
+        if (settings.snapshotReaders() > 1 && !(settings.readsLog() && database.dialect().engine().equals(PostgresCatalog.ENGINE))) {
+            throw section.require("snapshot-readers").mistake("only a producer that reads PostgreSQL's log can have several. Remove this.");
+        }
         if (!settings.readsLog()) {
             refuseStart(section, "polling has no log to start in.");
             return new Producer(settings, new PollingCapture(settings));

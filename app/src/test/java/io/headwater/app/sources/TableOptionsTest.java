@@ -158,6 +158,17 @@ class TableOptionsTest {
     }
 
     @Test
+    void severalReadersSendEachRowOnce() {
+        capture("t", "snapshot-readers: 3,");
+        rig.source.execute(
+                "CREATE TABLE t (a text, b int, PRIMARY KEY (b, a))",
+                "INSERT INTO t SELECT md5(g::text), g % 7 FROM generate_series(1, 50000) g");
+        rig.catchUp();
+        rig.assertMirrored("t");
+        assertThat(rig.codes("t").length()).isEqualTo(50_002);
+    }
+
+    @Test
     void settingsThatCannotWorkAreRefusedWithTheFile() {
         assertRefused("{name: t, where: \"at > now()\"}", "", "reads only the row's columns");
         assertRefused("{name: t, where: \"v >\"}", "", "position");

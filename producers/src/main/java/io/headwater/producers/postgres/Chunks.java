@@ -1,5 +1,6 @@
 package io.headwater.producers.postgres;
 
+import java.util.ArrayList;
 import io.headwater.databases.Dialect;
 import io.headwater.databases.Rows;
 import io.headwater.databases.postgres.Literals;
@@ -25,13 +26,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Chunks {
     private final Source source;
+    private final Readers readers;
     private final Dialect dialect;
     private final LogReader log;
     private final Pace pace;
     private final ServiceContext context;
 
-    Chunks(Source source, LogReader log, Pace pace, ServiceContext context) {
+    Chunks(Source source, Readers readers, LogReader log, Pace pace, ServiceContext context) {
         this.source = source;
+        this.readers = readers;
         this.dialect = source.dialect();
         this.log = log;
         this.pace = pace;
@@ -65,10 +68,14 @@ final class Chunks {
         }
         Moment moment = log.now();
         long limit = pace.cap(table.chunkSize().rows());
+        if (readers.count() > 1 && table.chunkSize().isMeasured() && limit >= readers.count()) {
+            sendInParallel(connection, table, snapshot, limit);
+            return;
+        }
         long began = System.nanoTime();
         long count = 0;
         @Nullable Object[] last = null;
-        try (Rows rows = dialect.query(connection, output.schema().columns(), select(table, snapshot.after(), limit))) {
+        try (Rows rows = dialect.query(connection, output.schema().columns(), select(table, output.schema().columns(), snapshot.after(), limit))) {
             for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
                 output.row(ChangeType.READ, row, moment);
                 last = row;
@@ -84,6 +91,38 @@ final class Chunks {
         } else {
             table.snapshotReached(key(output.schema(), last), snapshot.rows() + count);
             table.chunkSize().took(limit, System.nanoTime() - began);
+        }
+    }
+
+    /** Its rows are sent out of order, so Kafka gets all of the chunk or none. */
+    private void sendInParallel(Connection connection, CapturedTable table, CapturedTable.Snapshot snapshot, long limit)
+            throws SQLException {
+        TableSchema schema = table.output().schema();
+        TableSchema keyOnly = schema.withColumns(schema.keyColumns());
+        long began = System.nanoTime();
+        long each = limit / readers.count();
+        List<String> queries = new ArrayList<>();
+        List<String> after = snapshot.after();
+        boolean more = true;
+        while (more && queries.size() < readers.count()) {
+            queries.add(select(table, schema.columns(), after, each));
+            String last = select(table, keyOnly.columns(), after, 1) + " OFFSET " + (each - 1);
+            more = false;
+            try (Rows rows = dialect.query(connection, keyOnly.columns(), last)) {
+                for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+                    after = key(keyOnly, row);
+                    more = true;
+                }
+            }
+        }
+        Moment moment = log.now();
+        long count = readers.read(connection, schema.columns(), queries, row -> table.output().row(ChangeType.READ, row, moment));
+        pace.spent(count);
+        if (more) {
+            table.snapshotReached(after, snapshot.rows() + count);
+            table.chunkSize().took(count, System.nanoTime() - began);
+        } else {
+            table.endSnapshot(snapshot.rows() + count, null, moment);
         }
     }
 
@@ -115,7 +154,7 @@ final class Chunks {
         table.endSnapshot(count, copied, moment);
     }
 
-    private String select(CapturedTable table, List<String> after, long limit) {
+    private String select(CapturedTable table, List<Column> columns, List<String> after, long limit) {
         TableSchema schema = table.output().schema();
         List<Column> key = schema.keyColumns();
         String where = after.isEmpty()
@@ -123,7 +162,7 @@ final class Chunks {
                 : IntStream.range(0, key.size())
                         .mapToObj(i -> Literals.typed(key.get(i), after.get(i)))
                         .collect(Collectors.joining(", ", " WHERE (" + dialect.names(key) + ") > (", ")"));
-        return "SELECT " + dialect.names(schema.columns()) + " FROM " + from(dialect, table) + where + " ORDER BY "
+        return "SELECT " + dialect.names(columns) + " FROM " + from(dialect, table) + where + " ORDER BY "
                 + dialect.names(key) + " LIMIT " + limit;
     }
 

@@ -102,7 +102,8 @@ public final class PostgresCapture implements Capture {
             throw new HeadwaterException(gap(slot, broken.get()));
         }
 
-        try (Source source = new Source(settings.database(), connection)) {
+        try (Source source = new Source(settings.database(), connection);
+ Readers readers = new Readers(source, settings.snapshotReaders())) {
             Tables tables = new Tables(publication);
             Roster roster = new Roster(settings.tables(), source, tables, publication, outbox, context);
             // The log is decoded with the catalog as it then was, so the publication has to be older than the slot.
@@ -126,7 +127,7 @@ public final class PostgresCapture implements Capture {
                                 source,
                                 roster,
                                 log,
-                                new Chunks(source, log, new Pace(settings.snapshotRate()), context),
+                                new Chunks(source, readers, log, new Pace(settings.snapshotRate()), context),
                                 outbox,
                                 context,
                                 broken.isPresent())

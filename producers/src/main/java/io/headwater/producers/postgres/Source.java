@@ -11,6 +11,7 @@ import org.postgresql.replication.LogSequenceNumber;
 
 /** The source database outside its log: one connection that reads consistent views, and one for the little it writes. */
 final class Source implements AutoCloseable {
+    private final Database database;
     private final Dialect dialect;
     private final Connection reader;
     private final Connection writer;
@@ -22,16 +23,23 @@ final class Source implements AutoCloseable {
 
     /** Takes a connection, which the caller closes, and opens another. */
     Source(Database database, Connection writer) throws SQLException {
+        this.database = database;
         this.dialect = database.dialect();
         this.writer = writer;
         // A watermark must reach the local disk, for only then is it decoded, and need not reach a standby.
         Sql.execute(writer, "SET synchronous_commit = local");
-        this.reader = database.connect();
+        this.reader = connectReader();
+    }
+
+    /** A further connection for views, which the caller closes. */
+    Connection connectReader() throws SQLException {
+        Connection connection = database.connect();
         // A chunk is to walk its key's index, whatever the statistics say.
-        Sql.execute(reader, "SET enable_sort = off; SET max_parallel_workers_per_gather = 0");
-        reader.setAutoCommit(false);
-        reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-        reader.setReadOnly(true);
+        Sql.execute(connection, "SET enable_sort = off; SET max_parallel_workers_per_gather = 0");
+        connection.setAutoCommit(false);
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        connection.setReadOnly(true);
+        return connection;
     }
 
     Dialect dialect() {

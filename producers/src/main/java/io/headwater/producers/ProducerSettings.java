@@ -64,7 +64,16 @@ public record ProducerSettings(
     /** The same, for a connection whose own schema is known. */
     ProducerSettings in(@Nullable String defaultSchema) {
         return new ProducerSettings(
-                name, database, tables.in(defaultSchema), topic, topicSettings, poll, snapshots, snapshotRate, snapshotReaders, start);
+                name,
+                database,
+                tables.in(defaultSchema),
+                topic,
+                topicSettings,
+                poll,
+                snapshots,
+                snapshotRate,
+                snapshotReaders,
+                start);
     }
 
     /** Each table's topic. Refuses a name that Kafka would, and two tables with one topic. */

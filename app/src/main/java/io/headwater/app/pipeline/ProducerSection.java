@@ -45,7 +45,7 @@ final class ProducerSection {
                 "poll",
                 "snapshot",
                 "snapshot-rate",
- "snapshot-readers",
+                "snapshot-readers",
                 "start",
                 "unchanged-updates",
                 "ordering");
@@ -72,11 +72,15 @@ final class ProducerSection {
                 section.find("snapshot-rate")
                         .map(rate -> rate.integer(1, Integer.MAX_VALUE))
                         .orElse(0),
-                section.find("snapshot-readers").map(count -> count.integer(1, MAX_READERS)).orElse(1),
+                section.find("snapshot-readers")
+                        .map(count -> count.integer(1, MAX_READERS))
+                        .orElse(1),
                 section.find("start").map(Setting::word).orElse(null));
         requireOneWay(settings, section);
-        if (settings.snapshotReaders() > 1 && !(settings.readsLog() && database.dialect().engine().equals(PostgresCatalog.ENGINE))) {
-            throw section.require("snapshot-readers").mistake("only a producer that reads PostgreSQL's log can have several. Remove this.");
+        if (settings.snapshotReaders() > 1
+                && !(settings.readsLog() && database.dialect().engine().equals(PostgresCatalog.ENGINE))) {
+            throw section.require("snapshot-readers")
+                    .mistake("only a producer that reads PostgreSQL's log can have several. Remove this.");
         }
         if (!settings.readsLog()) {
             refuseStart(section, "polling has no log to start in.");

@@ -84,15 +84,15 @@ class VerifyTest {
                       - filter: v <> 30
                       - {check: small, that: v < 50}
                 loaders:
-                  loader: {connection: target, topics: [NAME.clean]}
+                  loader: {connection: target, topics: [NAME.clean], types: {t.v: "numeric(9,1)", t.number: text}}
                 """)) {
             rig.source.execute(
                     "CREATE TABLE t (id int PRIMARY KEY, secret text, v int)",
                     "INSERT INTO t SELECT g, 'hush', 10 * g FROM generate_series(1, 6) g");
             rig.catchUp();
             assertThat(verify(rig, 0)).contains("2 rows", "cannot compute them again: seen, later.");
-            rig.target.execute("UPDATE t SET twice = 0 WHERE number = 4");
-            assertThat(verify(rig, 1)).contains("[4] differs in twice");
+            rig.target.execute("UPDATE t SET twice = 0 WHERE number = '4'");
+            assertThat(verify(rig, 1)).contains("[\"4\"] differs in twice");
         }
     }
 

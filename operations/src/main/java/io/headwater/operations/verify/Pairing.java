@@ -3,13 +3,12 @@ package io.headwater.operations.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.headwater.databases.Database;
+import io.headwater.loaders.Conversion;
 import io.headwater.producers.Shape;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
-import io.headwater.schematypes.Special;
 import io.headwater.schematypes.TableSchema;
-import io.headwater.schematypes.Values;
 import io.headwater.wire.Keys;
 import java.math.BigDecimal;
 import java.util.List;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** A path and its target table, read as rows that are equal exactly if the copy is right. The key comes first. */
 final class Pairing {
     private final TableSchema compared;
-    private final List<UnaryOperator<Object>> forms;
     private final Side source;
     private final Side target;
 
@@ -46,9 +44,11 @@ final class Pairing {
         List<Column> loaded = compared.columns().stream()
                 .map(column -> requireNonNull(table.withId(column.id())))
                 .toList();
-        forms = IntStream.range(0, loaded.size())
-                .mapToObj(i ->
-                        form(compared.columns().get(i).type(), loaded.get(i).type()))
+        List<UnaryOperator<Object>> asLoaded =
+                loaded.stream().map(column -> form(column.type())).toList();
+        List<UnaryOperator<Object>> converted = IntStream.range(0, loaded.size())
+                .mapToObj(
+                        i -> converted(compared.columns().get(i), loaded.get(i).type(), asLoaded.get(i)))
                 .toList();
         int[] positions = compared.columns().stream()
                 .mapToInt(column -> topic.indexOfId(column.id()))
@@ -62,14 +62,14 @@ final class Pairing {
                 shape.output().keyColumns(),
                 row -> {
                     @Nullable Object[] expected = path.expected(row);
-                    return expected == null ? null : comparable(expected, positions);
+                    return expected == null ? null : comparable(expected, positions, converted);
                 });
         target = new Side(
                 database,
                 database.dialect().quote(table.name()),
                 loaded,
                 table.keyColumns(),
-                row -> comparable(row, inOrder));
+                row -> comparable(row, inOrder, asLoaded));
     }
 
     Side source() {
@@ -93,38 +93,39 @@ final class Pairing {
         return compared.columns().get(index).name();
     }
 
-    private @Nullable Object[] comparable(@Nullable Object[] row, int[] positions) {
+    private static @Nullable Object[] comparable(
+            @Nullable Object[] row, int[] positions, List<UnaryOperator<Object>> forms) {
         @Nullable Object[] values = new Object[positions.length];
         for (int i = 0; i < values.length; i++) {
             Object value = row[positions[i]];
-            values[i] = value == null || value instanceof Special
-                    ? value
-                    : forms.get(i).apply(value);
+            values[i] = value == null ? null : forms.get(i).apply(value);
         }
         return values;
     }
 
-    /** Takes away what two types show differently of one value: trailing zeros, padding and the Java class. */
-    private static UnaryOperator<Object> form(ColumnType one, ColumnType other) {
-        if (isExactNumber(one) && isExactNumber(other) && (!one.equals(other) || one instanceof ColumnType.Numeric)) {
-            return value ->
-                    (value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value).stripTrailingZeros();
-        } else if (isPadded(one) || isPadded(other)) {
-            return value -> unpadded(Values.text(value));
-        } else if (one.valueClass() == other.valueClass()) {
-            return value -> value;
+    /** As the loader converts it. A value that the target cannot hold stays as it is, and so differs. */
+    private UnaryOperator<Object> converted(Column column, ColumnType to, UnaryOperator<Object> form) {
+        if (column.type().equals(to)) {
+            return form;
         }
-        return other instanceof ColumnType.Float64 && one instanceof ColumnType.Float32
-                ? value -> ((Number) value).doubleValue()
-                : Values::text;
+        Conversion conversion = new Conversion(column.type(), to, compared.isKey(column), () -> {});
+        return value -> {
+            try {
+                return form.apply(conversion.apply(value));
+            } catch (IllegalArgumentException unfit) {
+                return value;
+            }
+        };
     }
 
-    private static boolean isExactNumber(ColumnType type) {
-        return type.valueClass() == Long.class || type.valueClass() == BigDecimal.class;
-    }
-
-    private static boolean isPadded(ColumnType type) {
-        return type instanceof ColumnType.Text text && text.fixed();
+    /** Takes away what two engines show differently of one value: trailing zeros and padding. */
+    private static UnaryOperator<Object> form(ColumnType type) {
+        if (type instanceof ColumnType.Numeric) {
+            return value -> value instanceof BigDecimal number ? number.stripTrailingZeros() : value;
+        } else if (type instanceof ColumnType.Text text && text.fixed()) {
+            return value -> value instanceof String padded ? unpadded(padded) : value;
+        }
+        return value -> value;
     }
 
     private static String unpadded(String text) {

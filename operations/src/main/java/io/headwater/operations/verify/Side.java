@@ -8,6 +8,7 @@ import io.headwater.schematypes.Special;
 import io.headwater.schematypes.Values;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -44,8 +45,8 @@ record Side(Database database, String from, List<Column> columns, List<Column> k
                 for (Key wanted : keys.subList(from, Math.min(keys.size(), from + KEYS_A_QUERY))) {
                     try {
                         where.add(condition(wanted));
-                    } catch (NumberFormatException tooLarge) {
-                        // The other side's column is wider, so this one cannot hold such a key.
+                    } catch (IllegalArgumentException | DateTimeException unfit) {
+                        // The other side's column has another type, and this one cannot hold such a key.
                     }
                 }
                 read(connection, where.toString(), reader);

@@ -1,6 +1,5 @@
 package io.headwater.producers.postgres;
 
-import java.util.ArrayList;
 import io.headwater.databases.Dialect;
 import io.headwater.databases.Rows;
 import io.headwater.databases.postgres.Literals;
@@ -14,6 +13,7 @@ import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -75,7 +75,10 @@ final class Chunks {
         long began = System.nanoTime();
         long count = 0;
         @Nullable Object[] last = null;
-        try (Rows rows = dialect.query(connection, output.schema().columns(), select(table, output.schema().columns(), snapshot.after(), limit))) {
+        try (Rows rows = dialect.query(
+                connection,
+                output.schema().columns(),
+                select(table, output.schema().columns(), snapshot.after(), limit))) {
             for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
                 output.row(ChangeType.READ, row, moment);
                 last = row;
@@ -116,7 +119,8 @@ final class Chunks {
             }
         }
         Moment moment = log.now();
-        long count = readers.read(connection, schema.columns(), queries, row -> table.output().row(ChangeType.READ, row, moment));
+        long count = readers.read(
+                connection, schema.columns(), queries, row -> table.output().row(ChangeType.READ, row, moment));
         pace.spent(count);
         if (more) {
             table.snapshotReached(after, snapshot.rows() + count);

@@ -95,7 +95,11 @@ public final class PostgresCapture implements Capture {
         Publication publication = new Publication(dialect, connection, name);
         Optional<Slot.State> state = slot.state();
         Optional<PostgresPosition> stored = outbox.storedPosition(PostgresPosition.class);
-        Optional<String> broken = broken(state, publication.exists(), stored);
+        Optional<String> broken = broken(
+                state,
+                publication.exists(),
+                stored,
+                Source.lsn(Sql.text(connection, "SELECT pg_current_wal_lsn()::text")));
         if (stored.isPresent()
                 && broken.isPresent()
                 && outbox.requests().stream().allMatch(request -> request.table() != null)) {
@@ -103,7 +107,7 @@ public final class PostgresCapture implements Capture {
         }
 
         try (Source source = new Source(settings.database(), connection);
- Readers readers = new Readers(source, settings.snapshotReaders())) {
+                Readers readers = new Readers(source, settings.snapshotReaders())) {
             Tables tables = new Tables(publication);
             Roster roster = new Roster(settings.tables(), source, tables, publication, outbox, context);
             // The log is decoded with the catalog as it then was, so the publication has to be older than the slot.
@@ -141,13 +145,15 @@ public final class PostgresCapture implements Capture {
 
     /** Why the slot cannot go on from the stored position. Only what Kafka has is ever confirmed to it. */
     private static Optional<String> broken(
-            Optional<Slot.State> slot, boolean published, Optional<PostgresPosition> stored) {
+            Optional<Slot.State> slot, boolean published, Optional<PostgresPosition> stored, long logEnd) {
         if (slot.isEmpty()) {
             return Optional.of("it has been dropped");
         } else if (slot.get().lost()) {
             return Optional.of("the server has removed log that it needed");
         } else if (!published) {
             return Optional.of("its publication has been dropped");
+        } else if (stored.isPresent() && stored.get().lsn() > logEnd) {
+            return Optional.of("the server's log ends before this producer's position, as after a restore");
         }
         long confirmed = slot.get().confirmed();
         return stored.filter(position -> position.lsn() < confirmed)

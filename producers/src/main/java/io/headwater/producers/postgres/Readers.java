@@ -13,7 +13,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs several queries at once, each on a connection of its own that sees the same view. */
@@ -27,7 +26,10 @@ final class Readers implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     /** Some rows of one query. Its last batch has ended, or has the failure. */
-    private record Batch(List<@Nullable Object[]> rows, boolean ended, @Nullable Throwable failure) {}
+    private record Batch(
+            List<@Nullable Object[]> rows,
+            boolean ended,
+            @Nullable Throwable failure) {}
 
     /** Connects only once it is used. */
     Readers(Source source, int count) {
@@ -50,7 +52,9 @@ final class Readers implements AutoCloseable {
             }
             Connection connection = connections.get(i);
             // DDL that waits for the viewer's lock must not make these wait for ever behind it.
-            Sql.execute(connection, "SET TRANSACTION SNAPSHOT " + Literals.string(view) + "; SET LOCAL lock_timeout = '200ms'");
+            Sql.execute(
+                    connection,
+                    "SET TRANSACTION SNAPSHOT " + Literals.string(view) + "; SET LOCAL lock_timeout = '200ms'");
             String query = queries.get(i);
             threads.execute(() -> {
                 try {

@@ -56,7 +56,6 @@ class PairsTest {
                         || !type.name().matches(NATIVE_ONLY))
                 .toList();
         try (Rig rig = new Rig(folder, from.source(), to.target())) {
-            rig.mirror(from == POSTGRESQL ? "" : "poll: {column: id},", "");
             boolean postgres = from == POSTGRESQL;
             rig.source.execute(
                     cases.stream()
@@ -111,6 +110,15 @@ class PairsTest {
             rig.catchUp();
             assertThat(rig.target.rows("SELECT k FROM t")).containsExactlyInAnyOrder("re", "RE", "re ");
         }
+    }
+
+    @Test
+    void mysqlTakesAUserWithAPasswordAndEitherKindOfUrl() throws SQLException {
+        TestDatabase mysql = TestEngine.MYSQL.database();
+        mysql.execute("CREATE USER ada IDENTIFIED BY 'pass'", "GRANT SELECT ON *.* TO ada");
+        Database database = new Database("test", mysql.url().replace("mysql", "mariadb"), "ada", "pass");
+        database.connect().close();
+        assertThat(database.dialect().engine()).isEqualTo("mysql");
     }
 
     private static String insert(List<TypeCase> cases, int firstId) {

@@ -121,7 +121,7 @@ final class DebeziumContender implements Contender {
     private Child start(String name, Route route, Stage stage, Map<String, String> further) throws IOException {
         List<Path> plugins = new ArrayList<>(converterPlugins);
         List<String> connectors = new ArrayList<>();
-        if (stage != Stage.LOAD && stage != Stage.BACKLOG) {
+        if (stage != Stage.LOAD && stage != Stage.MARIADB && stage != Stage.BACKLOG) {
             plugins.add(Checkout.peerJars(workspace, route.isMariaDb() ? "debezium-mariadb" : "debezium-source"));
             Map<String, String> source = source(route, stage);
             source.putAll(further);
@@ -129,7 +129,7 @@ final class DebeziumContender implements Contender {
         }
         if (stage != Stage.SNAPSHOT && stage != Stage.LOG) {
             plugins.add(Checkout.peerJars(workspace, "debezium-sink"));
-            connectors.add(write(name + "-sink", sink(route)));
+            connectors.add(write(name + "-sink", sink(route, stage)));
         }
         List<String> command = new ArrayList<>(List.of(jdk.java()));
         command.addAll(JVM_OPTIONS);
@@ -188,14 +188,17 @@ final class DebeziumContender implements Contender {
         return settings;
     }
 
-    private static Map<String, String> sink(Route route) throws IOException {
+    private static Map<String, String> sink(Route route, Stage stage) throws IOException {
         Map<String, String> settings = tuned("sink");
         settings.put("name", route.name() + "-sink");
         settings.put("topics", route.topic());
         settings.put("tasks.max", String.valueOf(PARTITIONS));
-        settings.put("connection.url", route.target().url() + "?reWriteBatchedInserts=true");
+        String batching = stage == Stage.MARIADB
+                ? "?useBulkStmts=true&rewriteBatchedStatements=true"
+                : "?reWriteBatchedInserts=true";
+        settings.put("connection.url", route.target().url() + batching);
         settings.put("connection.username", route.target().user());
-        settings.put("connection.password", "unused");
+        settings.put("connection.password", stage == Stage.MARIADB ? "" : "unused");
         return settings;
     }
 

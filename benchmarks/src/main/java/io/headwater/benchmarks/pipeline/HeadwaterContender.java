@@ -34,7 +34,7 @@ record HeadwaterContender(Workspace workspace, String bootstrapServers, Path lau
                 schema-registry: built-in
                 connections:
                   %1$s: {url: "%3$s", user: %4$s}
-                  target: {url: "%5$s", user: %4$s}
+                  target: {url: "%5$s", user: %7$s}
                 producers:
                   producer: {connection: %1$s, tables: [orders]}
                 loaders:
@@ -45,7 +45,8 @@ record HeadwaterContender(Workspace workspace, String bootstrapServers, Path lau
                         route.source().url(),
                         route.source().user(),
                         route.target().url(),
-                        route.topic()));
+                        route.topic(),
+                        route.target().user()));
     }
 
     @Override
@@ -63,7 +64,7 @@ record HeadwaterContender(Workspace workspace, String bootstrapServers, Path lau
     public Child start(Route route, Stage stage) throws IOException {
         String services = switch (stage) {
             case SNAPSHOT, LOG -> "producer";
-            case LOAD, BACKLOG -> "loader";
+            case LOAD, MARIADB, BACKLOG -> "loader";
             case END_TO_END -> "producer,loader";
         };
         return workspace.start(route.name() + "-" + stage, run(route, "--only", services));

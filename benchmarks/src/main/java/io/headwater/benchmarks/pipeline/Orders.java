@@ -98,8 +98,36 @@ final class Orders {
         return Objects.requireNonNull(seen.get());
     }
 
+    /** The same in MariaDB, by a checksum that both engines can compute. */
+    Duration awaitCopyInMariadb(TestDatabase target, Child writer) throws SQLException {
+        String sums = "SELECT concat_ws(' ', count(*), sum(customer_id), sum(quantity), sum(amount), count(ship_date),"
+                + " sum(ascii(md5(concat_ws(' ', id, status, sku, email, note))))) FROM orders";
+        String exists =
+                "SELECT count(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = database() AND TABLE_NAME = 'orders'";
+        String hasLast = "SELECT count(*) >= " + LAST_ROWS + " FROM orders WHERE id > " + (highestKey - LAST_ROWS);
+        AtomicReference<Duration> seen = new AtomicReference<>();
+        try (Connection connection = target.connect();
+                Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            writer.await(() -> {
+                connection.rollback();
+                if (!holds(statement, exists) || !holds(statement, hasLast)) {
+                    return false;
+                }
+                seen.set(writer.age());
+                return holds(statement, "SELECT count(*) >= " + count + " FROM orders");
+            });
+            String copied = value(statement, sums);
+            if (!source.rows(sums).contains(copied)) {
+                throw writer.failure("wrote " + copied + ", but the source has " + source.rows(sums));
+            }
+        }
+        return Objects.requireNonNull(seen.get());
+    }
+
     private static boolean holds(Statement statement, String query) throws SQLException {
-        return value(statement, query).equals("t");
+        return value(statement, query).matches("t|1");
     }
 
     private static String value(Statement statement, String query) throws SQLException {

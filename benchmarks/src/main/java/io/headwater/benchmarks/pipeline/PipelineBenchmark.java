@@ -37,7 +37,7 @@ public final class PipelineBenchmark implements Callable<Integer> {
             names = "--stages",
             split = ",",
             paramLabel = "STAGE",
-            description = "Of snapshot, log, load, backlog and end_to_end. Default: all.")
+            description = "Of snapshot, log, load, mariadb, backlog and end_to_end. Default: all.")
     Set<Stage> stages = EnumSet.allOf(Stage.class);
 
     @Option(names = "--only", paramLabel = "PRODUCT", description = "headwater or debezium. Default: both.")

@@ -4,6 +4,7 @@ import io.headwater.benchmarks.BrokerProcess;
 import io.headwater.benchmarks.Child;
 import io.headwater.benchmarks.Workspace;
 import io.headwater.testing.Scratch;
+import io.headwater.testing.TestMySql;
 import io.headwater.testing.TestPostgres;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,6 +28,9 @@ record Race(Workspace workspace, TestPostgres postgres, BrokerProcess broker, Or
                 intoTarget(contender, route(contender), Stage.END_TO_END);
             }
         }
+        if (stages.contains(Stage.MARIADB)) {
+            intoMariadb(contenders);
+        }
         // Last, because it changes the source. All contenders read the very same log.
         if (stages.contains(Stage.LOG) || stages.contains(Stage.BACKLOG)) {
             Map<Contender, Route> routes = new LinkedHashMap<>();
@@ -49,6 +53,22 @@ record Race(Workspace workspace, TestPostgres postgres, BrokerProcess broker, Or
         }
     }
 
+    private void intoMariadb(List<Contender> contenders) throws Exception {
+        TestMySql mariadb = workspace.own(
+                TestMySql.mariadb("--skip-log-bin", "--innodb-buffer-pool-size=1G", "--innodb-log-file-size=2G"));
+        for (Contender contender : contenders) {
+            Route route = new Route(Scratch.name("route"), orders.source(), mariadb.database());
+            contender.prepare(route);
+            fillTopic(contender, route, Stage.SNAPSHOT, orders.rows());
+            settle();
+            try (Child process = contender.start(route, Stage.MARIADB)) {
+                Duration time = orders.awaitCopyInMariadb(route.target(), process);
+                results.add(Stage.MARIADB, contender, new Measurement(time, process.peakBytes()));
+            }
+            route.target().execute("DROP TABLE orders");
+        }
+    }
+
     private Route route(Contender contender) throws Exception {
         Route route = new Route(Scratch.name("route"), orders.source(), postgres.database());
         contender.prepare(route);
@@ -57,10 +77,14 @@ record Race(Workspace workspace, TestPostgres postgres, BrokerProcess broker, Or
 
     private void intoKafka(Contender contender, Route route, Stage stage, long rows) throws Exception {
         settle();
+        results.add(stage, contender, fillTopic(contender, route, stage, rows));
+    }
+
+    private Measurement fillTopic(Contender contender, Route route, Stage stage, long rows) throws Exception {
         try (TopicWatch watch = new TopicWatch(broker, route.topic(), contender::isRow);
                 Child process = contender.start(route, stage)) {
             Duration time = watch.awaitRows(rows, process);
-            results.add(stage, contender, new Measurement(time, process.peakBytes()));
+            return new Measurement(time, process.peakBytes());
         }
     }
 

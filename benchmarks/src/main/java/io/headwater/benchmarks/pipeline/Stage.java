@@ -5,6 +5,7 @@ enum Stage {
     SNAPSHOT("Snapshot into Kafka"),
     LOG("Log into Kafka"),
     LOAD("Kafka into an empty table"),
+    MARIADB("Kafka into an empty MariaDB table"),
     BACKLOG("Changes into a full table"),
     END_TO_END("End to end");
 

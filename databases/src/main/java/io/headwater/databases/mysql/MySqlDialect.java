@@ -9,6 +9,7 @@ import io.headwater.databases.Sql;
 import io.headwater.databases.TableWriter;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.Evolution;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.Step;
 import io.headwater.schematypes.TableName;
@@ -42,7 +43,8 @@ public final class MySqlDialect implements Dialect {
     private static final int MAX_COMMENT = 1024;
 
     /** Strict, yet taking the zero dates and zero keys that a source may hold. */
-    private static final String SESSION = "SET time_zone = '+00:00', net_write_timeout = 3600, sql_mode ="
+    private static final String SESSION = "SET time_zone = '+00:00', net_write_timeout = 3600,"
+            + " innodb_lock_wait_timeout = 86400, sql_mode ="
             + " 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES'";
 
     private final String urlPrefix;
@@ -85,13 +87,21 @@ public final class MySqlDialect implements Dialect {
     @Override
     public Connection connect(String url, Properties properties) throws SQLException {
         Map.of(
-                        "useCatalogTerm", "Schema",
-                        "allowLocalInfile", "false",
-                        "connectTimeout", "15000",
-                        "tinyInt1isBit", "false",
+                        "useCatalogTerm",
+                        "Schema",
+                        "allowLocalInfile",
+                        "false",
+                        "connectTimeout",
+                        "15000",
+                        "tinyInt1isBit",
+                        "false",
+                        "useBulkStmtsForInserts",
+                        "true",
                         // Without it, MySQL's default login works only over TLS.
-                        "allowPublicKeyRetrieval", "true",
-                        "transactionIsolation", "READ-COMMITTED")
+                        "allowPublicKeyRetrieval",
+                        "true",
+                        "transactionIsolation",
+                        "READ-COMMITTED")
                 .forEach(properties::putIfAbsent);
         Connection connection = Objects.requireNonNull(
                 new Driver().connect("jdbc:mariadb:" + url.substring(urlPrefix.length()), properties));
@@ -204,6 +214,10 @@ public final class MySqlDialect implements Dialect {
     @Override
     public List<String> alterTable(Connection connection, TableName table, Step step) throws SQLException {
         String alter = "ALTER TABLE " + quote(table) + " ";
+        if (step instanceof Step.Widen widen
+                && Evolution.widens(widen.from().type(), widen.to().type())) {
+            requireDigitsKept(connection, table, widen);
+        }
         if (step instanceof Step.Retype retype) {
             return List.of(alter + setType(retype.to()));
         } else if (step instanceof Step.SetNullable nullable) {
@@ -212,6 +226,23 @@ public final class MySqlDialect implements Dialect {
             return List.of(alter + "DROP PRIMARY KEY");
         }
         return Dialect.super.alterTable(connection, table, step);
+    }
+
+    /** A decimal with no declared size gets fewer fraction digits than one with a size can have. */
+    private void requireDigitsKept(Connection connection, TableName table, Step.Widen widen) throws SQLException {
+        MySqlType from = MySqlDesign.type(widen.from());
+        MySqlType to = MySqlDesign.type(widen.to());
+        String name = quote(widen.to().name());
+        if (to.name().equals("decimal")
+                && to.scale() < from.scale()
+                && Sql.any(
+                        connection,
+                        "SELECT 1 FROM " + quote(table) + " WHERE " + name + " <> ROUND(" + name + ", " + to.scale()
+                                + ")")) {
+            throw new HeadwaterException("Cannot change " + widen.to().name() + " of " + table + " to "
+                    + widen.to().typeText()
+                    + ": values would be rounded. Choose its type with the loader's setting types.");
+        }
     }
 
     /** Data truncated, an incorrect value, invalid JSON, and a cast that MariaDB does not have. */
@@ -234,7 +265,7 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public TableWriter writer(Connection connection, TableSchema table) throws SQLException {
-        return new MySqlWriter(this, connection, table);
+        return new MySqlWriter(this, connection, table, mariadb);
     }
 
     private List<Column> columns(Connection connection, TableName table) throws SQLException {

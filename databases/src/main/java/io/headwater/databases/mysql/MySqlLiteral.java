@@ -7,6 +7,8 @@ import io.headwater.schematypes.Special;
 import io.headwater.schematypes.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,7 +18,7 @@ import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.regex.Pattern;
 
-/** Writes one column's values as SQL constants, for a session in UTC in which a backslash escapes. */
+/** One column's values as SQL constants or as parameters, for a session in UTC in which a backslash escapes. */
 final class MySqlLiteral {
     private static final Pattern INVALID_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( [\\d:.]+)?");
     private static final Duration LONGEST_TIME = Duration.ofHours(839);
@@ -40,36 +42,80 @@ final class MySqlLiteral {
         append(value, sql);
     }
 
-    void append(Object value, StringBuilder sql) {
-        if (value instanceof Long whole && !text) {
+    void append(Object given, StringBuilder sql) {
+        Object value = plain(given);
+        if (value instanceof Long whole) {
             sql.append(whole.longValue());
-        } else if (value instanceof String string && stored instanceof ColumnType.Bits) {
-            sql.append(new BigInteger(string, 2));
         } else if (value instanceof String string) {
-            // The column drops its padding, and a collation that does not pad would then not find it.
-            string(padded ? unpadded(string) : string, sql);
+            string(string, sql);
         } else if (value instanceof byte[] bytes) {
-            bytes(stored.equals(ColumnType.GEOMETRY) ? MySqlValues.storedGeometry(bytes) : bytes, sql);
-        } else if (text) {
-            string(Values.text(value), sql);
+            bytes(bytes, sql);
         } else if (value instanceof BigDecimal decimal) {
             sql.append(decimal.toPlainString());
+        } else if (value instanceof Double binary) {
+            String digits = binary.toString();
+            sql.append(digits).append(digits.indexOf('E') < 0 ? "E0" : "");
+        } else {
+            temporal(value, sql.append('\''));
+            sql.append('\'');
+        }
+    }
+
+    /** Refuses as {@link #appendExact} does, and returns the most bytes that the value takes. */
+    long bindExact(Object given, PreparedStatement statement, int parameter) throws SQLException {
+        Capacity.require(stored, given);
+        Object value = plain(given);
+        if (value instanceof Long whole) {
+            statement.setLong(parameter, whole);
+        } else if (value instanceof String string) {
+            statement.setString(parameter, string);
+            return 3L * string.length() + 10;
+        } else if (value instanceof byte[] bytes) {
+            statement.setBytes(parameter, bytes);
+            return bytes.length + 10L;
+        } else if (value instanceof BigDecimal decimal) {
+            statement.setBigDecimal(parameter, decimal);
+            return 70;
+        } else {
+            statement.setObject(parameter, value);
+        }
+        return 13;
+    }
+
+    /** As a Long, BigDecimal, Double, String, bytes, LocalDate or LocalDateTime. */
+    private Object plain(Object value) {
+        if (value instanceof String string) {
+            // A column drops its padding, and a collation that does not pad would then not find it.
+            return stored instanceof ColumnType.Bits
+                    ? new BigDecimal(new BigInteger(string, 2))
+                    : padded ? unpadded(string) : string;
+        } else if (value instanceof byte[] bytes) {
+            return stored instanceof ColumnType.Geometry ? MySqlValues.storedGeometry(bytes) : bytes;
+        } else if (text) {
+            return Values.text(value);
+        } else if (value instanceof Long || value instanceof BigDecimal) {
+            return value;
+        } else if (value instanceof Instant instant) {
+            return plain(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC));
+        } else if (value instanceof LocalDateTime || value instanceof LocalDate) {
+            int year = value instanceof LocalDate date ? date.getYear() : ((LocalDateTime) value).getYear();
+            Capacity.require(year >= 0 && year <= 9999, "its year is not from 0 to 9999");
+            return value;
         } else if (value instanceof Boolean truth) {
-            sql.append(truth ? '1' : '0');
+            return truth ? 1L : 0L;
         } else if (value instanceof Number binary) {
             Capacity.require(Double.isFinite(binary.doubleValue()), "MySQL and MariaDB have no such number");
-            String digits = Double.toString(binary.doubleValue());
-            sql.append(digits).append(digits.indexOf('E') < 0 ? "E0" : "");
+            return binary.doubleValue();
         } else if (value instanceof Special special) {
             Capacity.require(
                     special.equals(Special.END_OF_DAY)
                             || INVALID_DATE.matcher(special.text()).matches(),
                     "MySQL and MariaDB have no such value");
-            string(special.text(), sql);
-        } else {
-            temporal(value, sql.append('\''));
-            sql.append('\'');
+            return special.text();
         }
+        StringBuilder spelled = new StringBuilder();
+        temporal(value, spelled);
+        return spelled.toString();
     }
 
     static StringBuilder string(String value, StringBuilder sql) {
@@ -97,13 +143,10 @@ final class MySqlLiteral {
     }
 
     private static void temporal(Object value, StringBuilder sql) {
-        if (value instanceof Instant instant) {
-            temporal(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC), sql);
-        } else if (value instanceof LocalDateTime local) {
+        if (value instanceof LocalDateTime local) {
             temporal(local.toLocalDate(), sql);
             temporal(local.toLocalTime(), sql.append(' '));
         } else if (value instanceof LocalDate date) {
-            Capacity.require(date.getYear() >= 0 && date.getYear() <= 9999, "its year is not from 0 to 9999");
             two(date.getYear() / 100, sql);
             two(date.getYear() % 100, sql).append('-');
             two(date.getMonthValue(), sql).append('-');

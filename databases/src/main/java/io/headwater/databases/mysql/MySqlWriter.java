@@ -8,24 +8,33 @@ import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableSchema;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes by statements of many rows. LOAD DATA LOCAL is no faster by much, is off by default in MySQL, and turns each
+ * Writes by statements of many rows, and inserts into MariaDB by its bulk protocol, which spares it the parsing.
+ * LOAD DATA LOCAL is off by default in MySQL, and turns each
  * value that does not fit into a warning.
  */
 final class MySqlWriter implements TableWriter {
     private static final int STATEMENT_CHARS = 256 << 10;
+    private static final long BULK_BYTES = 4 << 20;
 
     /** With many more, the optimizer gives up on the index and scans the table. */
     private static final int KEYS_PER_DELETE = 500;
 
     private static final int DUPLICATE_ENTRY = 1062;
+
+    /** Errors that are one row's fault, though their SQLSTATE does not say so: its size, a value, a check. */
+    private static final Set<Integer> BAD_VALUES = Set.of(1118, 1265, 1366, 3819);
 
     private interface Phrase {
         void append(@Nullable Object[] row, StringBuilder sql);
@@ -39,8 +48,10 @@ final class MySqlWriter implements TableWriter {
     private final MySqlLiteral[] literals;
     private final int[] key;
     private final long maxPacket;
+    private final boolean bulk;
 
-    MySqlWriter(Dialect dialect, Connection connection, TableSchema table) throws SQLException {
+    MySqlWriter(Dialect dialect, Connection connection, TableSchema table, boolean bulk) throws SQLException {
+        this.bulk = bulk;
         this.connection = connection;
         this.table = table;
         this.target = dialect.quote(table.name());
@@ -55,7 +66,7 @@ final class MySqlWriter implements TableWriter {
 
     @Override
     public void insert(List<@Nullable Object[]> rows) throws SQLException {
-        write(insert, this::values, ",", "", Integer.MAX_VALUE, rows);
+        write(insert, this::values, ",", "", Integer.MAX_VALUE, bulk ? insertInBulk(rows) : rows);
     }
 
     @Override
@@ -97,6 +108,54 @@ final class MySqlWriter implements TableWriter {
     @Override
     public void close() {}
 
+    /** Returns the rows that it left out, since they would crowd a packet. */
+    private List<@Nullable Object[]> insertInBulk(List<@Nullable Object[]> rows) throws SQLException {
+        List<@Nullable Object[]> large = new ArrayList<>();
+        long room = Math.min(BULK_BYTES, maxPacket / 2);
+        try (PreparedStatement statement =
+                connection.prepareStatement(insert + "(?" + ",?".repeat(names.length - 1) + ")")) {
+            long waiting = 0;
+            for (@Nullable Object[] row : rows) {
+                long bytes = bind(row, statement);
+                if (bytes > room) {
+                    large.add(row);
+                    continue;
+                }
+                statement.addBatch();
+                waiting += bytes;
+                if (waiting > room / 2) {
+                    statement.executeBatch();
+                    waiting = 0;
+                }
+            }
+            statement.executeBatch();
+        } catch (SQLException e) {
+            throw translated(e);
+        }
+        return large;
+    }
+
+    private long bind(@Nullable Object[] row, PreparedStatement statement) throws SQLException {
+        long bytes = names.length;
+        for (int i = 0; i < literals.length; i++) {
+            Object value = row[i];
+            try {
+                if (value == null) {
+                    statement.setNull(i + 1, Types.NULL);
+                } else {
+                    bytes += literals[i].bindExact(value, statement, i + 1);
+                }
+            } catch (IllegalArgumentException e) {
+                throw unfit(row, i, e);
+            }
+        }
+        return bytes;
+    }
+
+    private UnfitValueException unfit(@Nullable Object[] row, int column, IllegalArgumentException reason) {
+        return new UnfitValueException(table, table.columns().get(column), row, String.valueOf(reason.getMessage()));
+    }
+
     private void write(String head, Phrase phrase, String between, String tail, int most, List<@Nullable Object[]> rows)
             throws SQLException {
         StringBuilder sql = new StringBuilder(head);
@@ -134,15 +193,19 @@ final class MySqlWriter implements TableWriter {
             statement.setEscapeProcessing(false);
             statement.execute(sql);
         } catch (SQLException e) {
-            String state = e.getErrorCode() == DUPLICATE_ENTRY ? "23505" : String.valueOf(e.getSQLState());
-            if (!state.matches("01.*|2[23].*|HY000|42000")) {
-                throw e;
-            }
-            // The server quotes values in its messages, ahead of the column or key that they are for.
-            String message = String.valueOf(e.getMessage())
-                    .replaceFirst("(?s)(?<!olumn |ield |for key )'.*'(?= for (column|key) | at line )", "(not shown)");
-            throw new SQLException(message, state.equals("01000") ? "22000" : state, e.getErrorCode());
+            throw translated(e);
         }
+    }
+
+    private static SQLException translated(SQLException e) {
+        String state = e.getErrorCode() == DUPLICATE_ENTRY ? "23505" : String.valueOf(e.getSQLState());
+        if (!state.matches("01.*|2[23].*|HY000|42000")) {
+            return e;
+        }
+        // The server quotes values in its messages, ahead of the column or key that they are for.
+        String message = String.valueOf(e.getMessage())
+                .replaceFirst("(?s)(?<!olumn |ield |for key )'.*'(?= for (column|key) | at line )", "(not shown)");
+        return new SQLException(message, BAD_VALUES.contains(e.getErrorCode()) ? "22000" : state, e.getErrorCode());
     }
 
     private void values(@Nullable Object[] row, StringBuilder sql) {
@@ -170,7 +233,7 @@ final class MySqlWriter implements TableWriter {
                 literals[column].appendExact(value, sql);
             }
         } catch (IllegalArgumentException e) {
-            throw new UnfitValueException(table, table.columns().get(column), row, String.valueOf(e.getMessage()));
+            throw unfit(row, column, e);
         }
     }
 }

@@ -30,9 +30,11 @@ public final class Codecs {
     private static Codec of(Column column) {
         PostgresType type = PostgresType.of(column);
         Codec codec = binary(type, column.type());
-        return codec != null
-                ? codec
-                : new TextFormCodec(PostgresTypes.logical(type), TextForms.parser(column), Literals.printer(column));
+        ColumnType stored = PostgresTypes.logical(type);
+        if (stored.equals(ColumnType.INTERVAL)) {
+            stored = new ColumnType.Elapsed(NativeType.parse(type.base().name()).sizeOr(6));
+        }
+        return codec != null ? codec : new TextFormCodec(stored, TextForms.parser(column), Literals.printer(column));
     }
 
     /** Null for a type that travels as its text. */

@@ -1,5 +1,6 @@
 package io.headwater.databases.postgres;
 
+import io.headwater.databases.Capacity;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.Special;
@@ -24,11 +25,15 @@ public final class Literals {
         PostgresType stored = PostgresType.of(column).base();
         if (stored.array() && column.type() instanceof ColumnType.Array array) {
             ColumnType element = array.element();
+            ColumnType room = PostgresTypes.logical(stored.element());
             char delimiter = stored.name().equals("box") ? ';' : ',';
             return value -> value instanceof Special special
                     ? special.text()
-                    : ArrayText.fromJson(
-                            (String) value, delimiter, item -> scalar(element, Values.parseOrSpecial(element, item)));
+                    : ArrayText.fromJson((String) value, delimiter, item -> {
+                        Object parsed = Values.parseOrSpecial(element, item);
+                        Capacity.require(room, parsed);
+                        return scalar(element, parsed);
+                    });
         } else if (!stored.array() && stored.kind() == PostgresType.Kind.ROW) {
             return value -> withFields((String) value, stored.parts().size());
         }

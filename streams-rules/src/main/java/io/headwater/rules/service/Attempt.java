@@ -51,7 +51,7 @@ final class Attempt implements Surroundings, AutoCloseable {
     private final Progress progress;
     private final Lookups lookups;
     private final Reader reader;
-    private final Throughput throughput;
+ private final Halt halt = new Halt();
     private final Map<Integer, Stretch> stretches = new HashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -86,9 +86,9 @@ final class Attempt implements Surroundings, AutoCloseable {
                         .ensure(cluster.admin(), List.of(requests))
                         .get(requests))));
         try (Seat seat = Seat.take(context.id())) {
-            Clients clients = new Clients(seat.name());
+            Clients clients = new Clients(seat.name(), halt);
             KafkaStreams streams = new KafkaStreams(
-                    RuleTopology.of(rules, requests, cluster.registry(), context.report(), this),
+                    RuleTopology.of(rules, requests, count, cluster.registry(), context.report(), this, halt),
                     clients.config(cluster, context.id(), count),
                     clients);
             try {
@@ -148,16 +148,13 @@ final class Attempt implements Surroundings, AutoCloseable {
 
     private void createOutputs(int partitions) {
         TopicSettings given = service.topics();
-        Map<String, String> forever = new HashMap<>(given.config());
-        forever.put("retention.ms", "-1");
-        Map<String, TopicDescription> outputs =
-                new HashMap<>(new TopicSettings(partitions, given.replicas(), given.config())
-                        .ensure(cluster.admin(), rules.destinations()));
-        outputs.putAll(Topics.describe(cluster.admin(), List.of(rules.quarantine())));
-        if (!outputs.containsKey(rules.quarantine())) {
-            outputs.putAll(new TopicSettings(partitions, given.replicas(), forever)
-                    .ensure(cluster.admin(), List.of(rules.quarantine())));
+        Map<String, String> lasting = new HashMap<>(given.config());
+        lasting.keySet().removeIf(setting -> setting.startsWith("retention.") || setting.equals("cleanup.policy"));
+        if (Topics.describe(cluster.admin(), List.of(rules.quarantine())).isEmpty()) {
+            lasting.put("retention.ms", "-1");
         }
+        Map<String, TopicDescription> outputs = new HashMap<>(new TopicSettings(partitions, given.replicas(), given.config()).ensure(cluster.admin(), rules.destinations()));
+        outputs.putAll(new TopicSettings(partitions, given.replicas(), lasting).ensure(cluster.admin(), List.of(rules.quarantine())));
         outputs.forEach((topic, description) -> {
             if (description.partitions().size() != partitions) {
                 throw new HeadwaterException("Cannot write to " + topic + ": it has "
@@ -178,6 +175,11 @@ final class Attempt implements Surroundings, AutoCloseable {
             if (fault != null) {
                 throw explained(fault);
             }
+            RuleException misfit = halt.cause();
+            if (misfit != null) {
+                awaitStandstill();
+                throw misfit;
+            }
             if (streams.state() == KafkaStreams.State.RUNNING && (second.due() || !running)) {
                 running = true;
                 report(streams);
@@ -197,6 +199,16 @@ final class Attempt implements Surroundings, AutoCloseable {
                 earlier = committed;
             }
             context.pause(TICK);
+        }
+    }
+
+    /** Lets the other partitions come as far as the rules fit them. */
+    private void awaitStandstill() throws InterruptedException {
+        Every limit = new Every(Duration.ofMinutes(1)).restart();
+        Map<TopicPartition, Long> earlier = Map.of();
+        for (var committed = progress.committed(false); !committed.equals(earlier) && !limit.due() && !context.stopping(); committed = progress.committed(false)) {
+            earlier = committed;
+            context.pause(Duration.ofSeconds(1));
         }
     }
 

@@ -1,12 +1,16 @@
 package io.headwater.rules.service;
 
 import io.headwater.runtime.BoundedConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.TopicSettings;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -20,8 +24,10 @@ public final class Clients implements KafkaClientSupplier {
     public static final Map<String, Object> DEFAULTS = defaults();
 
     private final String seat;
+ private final Halt halt;
 
-    Clients(String seat) {
+    Clients(String seat, Halt halt) {
+ this.halt = halt;
         this.seat = seat;
     }
 
@@ -76,7 +82,12 @@ public final class Clients implements KafkaClientSupplier {
         seated.computeIfPresent(
                 "transactional.id",
                 (key, id) -> id.toString().replaceFirst("-[0-9a-f-]{36}(-\\d+)$", "." + seat + "$1"));
-        return new KafkaProducer<>(seated, new ByteArraySerializer(), new ByteArraySerializer());
+        return new KafkaProducer<>(seated, new ByteArraySerializer(), new ByteArraySerializer()) {
+            @Override
+            public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+                super.sendOffsetsToTransaction(halt.holdBack(offsets), group);
+            }
+        };
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.headwater.rules.service;
 
+import io.headwater.rules.steps.RuleException;
+import org.apache.kafka.common.TopicPartition;
+
 import io.headwater.metadata.ServiceReport;
 import io.headwater.rules.steps.Judgement;
 import io.headwater.rules.steps.Plan;
@@ -29,6 +32,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     private final RuleSet rules;
     private final List<String> destinations;
     private final Surroundings outside;
+ private final Halt halt;
     private final ChangeDeserializer decoder;
     private final ChangeSerializer encoder;
     private final Tally tally;
@@ -38,7 +42,8 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     private ProcessorContext<byte[], Outgoing> context;
 
     private @Nullable Plan announced;
-    private int partition;
+    private @Nullable RuleException misfit;
+ private int partition;
     private int tablesVersion;
     private long tablesFreshUntil;
 
@@ -54,7 +59,8 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     /** An encoded record, and where it goes. */
     record Outgoing(String topic, int partition, byte[] value) {}
 
-    RuleProcessor(RuleSet rules, SchemaRegistry registry, ServiceReport report, Surroundings outside) {
+    RuleProcessor(RuleSet rules, SchemaRegistry registry, ServiceReport report, Surroundings outside, Halt halt) {
+ this.halt = halt;
         this.rules = rules;
         this.destinations = rules.destinations();
         this.outside = outside;
@@ -69,12 +75,27 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
         context = given;
         partition = given.taskId().partition();
         next = -1;
-        inSnapshot = false;
+ inSnapshot = false;
+ misfit = null;
+ halt.forget(partition);
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
         RecordMetadata source = context.recordMetadata().orElseThrow();
+        if (misfit == null) {
+            try {
+                process(record, source);
+            } catch (RuleException e) {
+                misfit = e;
+            }
+        }
+        if (misfit != null) {
+            halt.passOver(new TopicPartition(source.topic(), partition), source.offset(), misfit);
+        }
+    }
+
+    private void process(Record<byte[], byte[]> record, RecordMetadata source) {
         if (source.topic().equals(rules.from())) {
             if (source.offset() >= tablesFreshUntil) {
                 refreshTables();

@@ -46,7 +46,8 @@ class RuleTopologyTest implements Surroundings {
     private final MemoryRegistry registry = new MemoryRegistry();
     private final ChangeSerializer encoder = new ChangeSerializer(registry);
     private final ServiceReport report = ServiceReport.unpublished("shop", "cleanser", "rules");
-    private TopologyTestDriver driver;
+    private final Halt halt = new Halt();
+ private TopologyTestDriver driver;
 
     @AfterEach
     void close() {
@@ -136,9 +137,8 @@ class RuleTopologyTest implements Surroundings {
         assertThat(texts("out")).containsExactly("I[1, null, DE, null, new]");
 
         wider.remove(1);
-        assertThatThrownBy(() -> send(Change.mark(ChangeType.SCHEMA, SCHEMA.withColumns(wider), Origin.UNKNOWN)))
-                .rootCause()
-                .hasMessageStartingWith(
+        send(Change.mark(ChangeType.SCHEMA, SCHEMA.withColumns(wider), Origin.UNKNOWN));
+ assertThat(halt.cause()).hasMessageStartingWith(
                         "shop.yaml:7: the rule \"positive\" does not fit in: at position 1 of `amount >= 0`: there is no column amount.");
     }
 
@@ -147,7 +147,7 @@ class RuleTopologyTest implements Surroundings {
     }
 
     private void start(Rule... steps) {
-        driver = new TopologyTestDriver(RuleTopology.of(rules(steps), "requests", registry, report, this));
+        driver = new TopologyTestDriver(RuleTopology.of(rules(steps), "requests", 1, registry, report, this, halt));
     }
 
     private void send(Change... changes) {

@@ -76,6 +76,11 @@ public final class Setting {
         });
     }
 
+    /** One value with no variable filled in, for showing it. */
+    public String typed() {
+        return node instanceof ScalarNode scalar ? scalar.getValue().strip() : "";
+    }
+
     /** Text that is not empty, without the white space around it. */
     public String word() {
         String text = text().strip();

@@ -231,9 +231,9 @@ final class Steps {
     private static Sql sql(Setting setting) {
         String text = setting.word();
         try {
-            return new Sql(new Expression(text), setting.location());
+            return new Sql(new Expression(text), setting.typed(), setting.location());
         } catch (ExpressionException e) {
-            throw setting.mistake(Sql.describe(e, text));
+            throw setting.mistake(Sql.describe(e, setting.typed()));
         }
     }
 }

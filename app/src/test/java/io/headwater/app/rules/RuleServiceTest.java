@@ -137,14 +137,22 @@ class RuleServiceTest {
     void stopsExactlyWhereAMaskedColumnIsDroppedSoThatNoEarlierRowLosesItsMask() throws IOException {
         TableSchema narrower = SALES.withColumns(SALES.columns().subList(0, 2));
         shop.steps("- mask: {cust: null}");
-        shop.write("in", 2, List.of(sale(INSERT, 1, 5, 7), sale(INSERT, 2, 5, 7), Change.mark(ChangeType.SCHEMA, narrower, Origin.UNKNOWN), Change.of(INSERT, narrower, 3L, null)));
+        shop.write(
+                "in",
+                2,
+                List.of(
+                        sale(INSERT, 1, 5, 7),
+                        sale(INSERT, 2, 5, 7),
+                        Change.mark(ChangeType.SCHEMA, narrower, Origin.UNKNOWN),
+                        Change.of(INSERT, narrower, 3L, null)));
         try (Runner runner = shop.start()) {
             assertThat(runner.catchUp().orElseThrow()).contains(":8: the rule \"mask cust\" does not fit");
         }
         shop.steps("- filter: id > 0");
         assertThat(shop.catchUp()).isTrue();
 
-        eventually(() -> assertThat(shop.read("out")).containsExactly("0I[2, 5.00, null]", "0S", "1I[1, 5.00, null]", "1S", "1I[3, null]"));
+        eventually(() -> assertThat(shop.read("out"))
+                .containsExactly("0I[2, 5.00, null]", "0S", "1I[1, 5.00, null]", "1S", "1I[3, null]"));
     }
 
     @Test

@@ -109,6 +109,14 @@ class TryCommandTest {
     }
 
     @Test
+    void anExpressionIsShownWithoutWhatItsVariablesHold() throws IOException {
+        shop.write("in", sale(INSERT, 1, 5, 7));
+        shop.steps("- set: {token: \"md5(cust || '${PATH}')\"}");
+
+        assertThat(shop.command("try", "cleanser", "--json").out()).contains("md5(cust || '${PATH}')").doesNotContain(System.getenv("PATH"));
+    }
+
+    @Test
     void runsAUsersClass() throws IOException {
         shop.write("in", sale(INSERT, 1, 5, 7), sale(INSERT, 2, 5, 0));
         shop.steps("- {java: " + Share.class.getName() + ", reads: cust, sets: {share: smallint}}");

@@ -51,7 +51,7 @@ final class Attempt implements Surroundings, AutoCloseable {
     private final Progress progress;
     private final Lookups lookups;
     private final Reader reader;
- private final Halt halt = new Halt();
+    private final Halt halt = new Halt();
     private final Map<Integer, Stretch> stretches = new HashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -153,8 +153,11 @@ final class Attempt implements Surroundings, AutoCloseable {
         if (Topics.describe(cluster.admin(), List.of(rules.quarantine())).isEmpty()) {
             lasting.put("retention.ms", "-1");
         }
-        Map<String, TopicDescription> outputs = new HashMap<>(new TopicSettings(partitions, given.replicas(), given.config()).ensure(cluster.admin(), rules.destinations()));
-        outputs.putAll(new TopicSettings(partitions, given.replicas(), lasting).ensure(cluster.admin(), List.of(rules.quarantine())));
+        Map<String, TopicDescription> outputs =
+                new HashMap<>(new TopicSettings(partitions, given.replicas(), given.config())
+                        .ensure(cluster.admin(), rules.destinations()));
+        outputs.putAll(new TopicSettings(partitions, given.replicas(), lasting)
+                .ensure(cluster.admin(), List.of(rules.quarantine())));
         outputs.forEach((topic, description) -> {
             if (description.partitions().size() != partitions) {
                 throw new HeadwaterException("Cannot write to " + topic + ": it has "
@@ -206,9 +209,11 @@ final class Attempt implements Surroundings, AutoCloseable {
     private void awaitStandstill() throws InterruptedException {
         Every limit = new Every(Duration.ofMinutes(1)).restart();
         Map<TopicPartition, Long> earlier = Map.of();
-        for (var committed = progress.committed(false); !committed.equals(earlier) && !limit.due() && !context.stopping(); committed = progress.committed(false)) {
+        for (var committed = progress.committed(false);
+                !committed.equals(earlier) && !limit.due() && !context.stopping();
+                committed = progress.committed(false)) {
             earlier = committed;
-            context.pause(Duration.ofSeconds(1));
+            context.pause(Duration.ofSeconds(2));
         }
     }
 

@@ -14,6 +14,8 @@ import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.StreamsConfig;
@@ -24,17 +26,17 @@ public final class Clients implements KafkaClientSupplier {
     public static final Map<String, Object> DEFAULTS = defaults();
 
     private final String seat;
- private final Halt halt;
+    private final Halt halt;
 
     Clients(String seat, Halt halt) {
- this.halt = halt;
+        this.halt = halt;
         this.seat = seat;
     }
 
     private static Map<String, Object> defaults() {
         Map<String, Object> defaults = new HashMap<>(TopicSettings.PRODUCER_DEFAULTS);
         defaults.putAll(Map.of(
-                "commit.interval.ms", 100,
+                "commit.interval.ms", 1000,
                 "poll.ms", 20,
                 "max.poll.records", 10_000,
                 "buffered.records.per.partition", 20_000,
@@ -84,7 +86,8 @@ public final class Clients implements KafkaClientSupplier {
                 (key, id) -> id.toString().replaceFirst("-[0-9a-f-]{36}(-\\d+)$", "." + seat + "$1"));
         return new KafkaProducer<>(seated, new ByteArraySerializer(), new ByteArraySerializer()) {
             @Override
-            public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+            public void sendOffsetsToTransaction(
+                    Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
                 super.sendOffsetsToTransaction(halt.holdBack(offsets), group);
             }
         };

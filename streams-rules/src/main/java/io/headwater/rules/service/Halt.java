@@ -29,14 +29,16 @@ final class Halt {
         firstPassedOver.keySet().removeIf(halted -> halted.partition() == partition);
     }
 
-    @Nullable RuleException cause() {
+    @Nullable
+    RuleException cause() {
         return cause;
     }
 
     /** Those of the offsets that may be committed. */
     Map<TopicPartition, OffsetAndMetadata> holdBack(Map<TopicPartition, OffsetAndMetadata> offsets) {
         Map<TopicPartition, OffsetAndMetadata> held = new HashMap<>(offsets);
-        firstPassedOver.forEach((partition, first) -> held.computeIfPresent(partition, (same, next) -> next.offset() > first ? new OffsetAndMetadata(first) : next));
+        firstPassedOver.forEach((partition, first) -> held.computeIfPresent(
+                partition, (same, next) -> next.offset() > first ? new OffsetAndMetadata(first) : next));
         return held;
     }
 }

@@ -1,13 +1,11 @@
 package io.headwater.rules.service;
 
-import io.headwater.rules.steps.RuleException;
-import org.apache.kafka.common.TopicPartition;
-
 import io.headwater.metadata.ServiceReport;
 import io.headwater.rules.steps.Judgement;
 import io.headwater.rules.steps.Plan;
 import io.headwater.rules.steps.Plans;
 import io.headwater.rules.steps.Quarantine;
+import io.headwater.rules.steps.RuleException;
 import io.headwater.rules.steps.RuleSet;
 import io.headwater.schematypes.Audit;
 import io.headwater.schematypes.Audit.Outcome;
@@ -21,6 +19,7 @@ import io.headwater.wire.SchemaRegistry;
 import io.headwater.wire.UnreadableRecordException;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -32,7 +31,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     private final RuleSet rules;
     private final List<String> destinations;
     private final Surroundings outside;
- private final Halt halt;
+    private final Halt halt;
     private final ChangeDeserializer decoder;
     private final ChangeSerializer encoder;
     private final Tally tally;
@@ -41,9 +40,12 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     @SuppressWarnings("NullAway.Init")
     private ProcessorContext<byte[], Outgoing> context;
 
+    @SuppressWarnings("NullAway.Init")
+    private Pace pace;
+
     private @Nullable Plan announced;
     private @Nullable RuleException misfit;
- private int partition;
+    private int partition;
     private int tablesVersion;
     private long tablesFreshUntil;
 
@@ -60,7 +62,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     record Outgoing(String topic, int partition, byte[] value) {}
 
     RuleProcessor(RuleSet rules, SchemaRegistry registry, ServiceReport report, Surroundings outside, Halt halt) {
- this.halt = halt;
+        this.halt = halt;
         this.rules = rules;
         this.destinations = rules.destinations();
         this.outside = outside;
@@ -73,16 +75,18 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     @Override
     public void init(ProcessorContext<byte[], Outgoing> given) {
         context = given;
+        pace = new Pace(given);
         partition = given.taskId().partition();
         next = -1;
- inSnapshot = false;
- misfit = null;
- halt.forget(partition);
+        inSnapshot = false;
+        misfit = null;
+        halt.forget(partition);
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
         RecordMetadata source = context.recordMetadata().orElseThrow();
+        pace.processed();
         if (misfit == null) {
             try {
                 process(record, source);

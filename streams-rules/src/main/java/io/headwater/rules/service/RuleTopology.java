@@ -19,13 +19,20 @@ final class RuleTopology {
 
     @SuppressWarnings("removal") // The one abstract method of a partitioner is deprecated.
     static Topology of(
-            RuleSet rules, String requests, int partitions, SchemaRegistry registry, ServiceReport report, Surroundings outside, Halt halt) {
+            RuleSet rules,
+            String requests,
+            int partitions,
+            SchemaRegistry registry,
+            ServiceReport report,
+            Surroundings outside,
+            Halt halt) {
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
         ProcessorSupplier<byte[], byte[], byte[], RuleProcessor.Outgoing> processors =
                 () -> new RuleProcessor(rules, registry, report, outside, halt);
         TopicNameExtractor<byte[], RuleProcessor.Outgoing> topic = (key, outgoing, context) -> outgoing.topic();
         // With a partitioner, Kafka Streams asks for the topic's partitions at every record.
- StreamPartitioner<byte[], RuleProcessor.Outgoing> partition = partitions == 1 ? null : (name, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
+        StreamPartitioner<byte[], RuleProcessor.Outgoing> partition =
+                partitions == 1 ? null : (name, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
         // An offset that is gone must stop the service, so it commits its first offsets itself and has no reset.
         return new Topology()
                 .addSource(AutoOffsetReset.none(), "input", bytes, bytes, rules.from())

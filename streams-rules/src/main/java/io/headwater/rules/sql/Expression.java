@@ -37,12 +37,12 @@ public final class Expression {
 
     private static final Set<String> ORDERING = Set.of("<", "<=", ">", ">=", "between", "greatest", "least");
 
-    private final String text;
+    
     private final Syntax syntax;
 
     /** Checks the syntax, and that each function exists. */
     public Expression(String text) {
-        this.text = text;
+        
         this.syntax = Parser.parse(text);
         checkFunctions(syntax);
     }
@@ -136,16 +136,6 @@ public final class Expression {
         Kind kind = type instanceof ColumnType.Choice ? Kind.TEXT : Kind.of(type);
         boolean exactNumbers = term.kind == Kind.DECIMAL && kind == Kind.INTEGER;
         return exactNumbers ? term : Casts.implicit(term, kind);
-    }
-
-    /** Whether it is nothing but a column of the row. */
-    public boolean isColumn() {
-        return syntax instanceof Syntax.Name name && !name.old();
-    }
-
-    @Override
-    public String toString() {
-        return text;
     }
 
     private static Term storable(Term term) {

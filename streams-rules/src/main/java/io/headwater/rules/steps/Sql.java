@@ -8,9 +8,10 @@ import java.util.function.Function;
 /**
  * An expression, and where it is written.
  *
+ * @param text as typed. Lineage and verdicts show it, so no variable is filled in: it may hold a secret
  * @param location such as {@code shop.yaml:12}
  */
-public record Sql(Expression expression, String location) {
+public record Sql(Expression expression, String text, String location) {
     private static final int QUOTED = 200;
 
     /** The words for a mistake in this text. */
@@ -30,6 +31,6 @@ public record Sql(Expression expression, String location) {
 
     @Override
     public String toString() {
-        return expression.toString();
+        return text;
     }
 }

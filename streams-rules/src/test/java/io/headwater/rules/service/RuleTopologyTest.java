@@ -11,7 +11,6 @@ import static io.headwater.schematypes.ChangeType.INSERT;
 import static io.headwater.schematypes.ChangeType.READ;
 import static io.headwater.schematypes.ChangeType.UPDATE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.headwater.metadata.ServiceReport;
 import io.headwater.rules.steps.Filter;
@@ -47,7 +46,7 @@ class RuleTopologyTest implements Surroundings {
     private final ChangeSerializer encoder = new ChangeSerializer(registry);
     private final ServiceReport report = ServiceReport.unpublished("shop", "cleanser", "rules");
     private final Halt halt = new Halt();
- private TopologyTestDriver driver;
+    private TopologyTestDriver driver;
 
     @AfterEach
     void close() {
@@ -138,7 +137,8 @@ class RuleTopologyTest implements Surroundings {
 
         wider.remove(1);
         send(Change.mark(ChangeType.SCHEMA, SCHEMA.withColumns(wider), Origin.UNKNOWN));
- assertThat(halt.cause()).hasMessageStartingWith(
+        assertThat(halt.cause())
+                .hasMessageStartingWith(
                         "shop.yaml:7: the rule \"positive\" does not fit in: at position 1 of `amount >= 0`: there is no column amount.");
     }
 

@@ -29,7 +29,7 @@ public final class Sales {
     }
 
     public static Sql sql(String text) {
-        return new Sql(new Expression(text), "shop.yaml:7");
+        return new Sql(new Expression(text), text, "shop.yaml:7");
     }
 
     public static ColumnName name(String column) {

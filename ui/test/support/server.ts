@@ -30,13 +30,13 @@ export async function until(what: string, test: () => Promise<boolean>, seconds 
 }
 
 /** Starts the packaged server with an embedded broker, on free ports and in a folder of its own. */
-export async function startServer(javaOptions = "-Xmx1g -XX:TieredStopAtLevel=1") {
+export async function startServer(javaOptions = "-Xmx1g -XX:TieredStopAtLevel=1", sections = {}) {
   const command = join(distribution, "bin/headwater");
   if (!existsSync(command)) throw new Error(`${command} is missing. Run "mvn package" in the project's root first.`);
   const folder = mkdtempSync(join(tmpdir(), "headwater-ui-"));
   const [port, kafkaPort] = await freePorts(2);
   const settings = { server: { port }, "embedded-kafka": { port: kafkaPort, "data-dir": join(folder, "data") } };
-  writeFileSync(join(folder, "ui.yaml"), JSON.stringify(settings));
+  writeFileSync(join(folder, "ui.yaml"), JSON.stringify({ ...settings, ...sections }));
   const child = spawn(command, ["run", "ui.yaml"], { cwd: folder, env: { ...process.env, JAVA_OPTS: javaOptions } });
   const exited = once(child, "exit");
   let log = "";

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -156,20 +157,47 @@ class RuleServiceTest {
     }
 
     @Test
-    void stopsAtAGapInItsInput() throws Exception {
-        shop.steps("- filter: amount > 0");
-        shop.write("in", sale(INSERT, 1, 5, 7));
+    void afterAGapInItsInputItGoesOnOnlyFromASnapshot() throws Exception {
+        TableSchema sales = new TableSchema(SALES.name(), "postgresql", SALES.columns(), SALES.key());
+        Change row = Change.of(ChangeType.READ, sales, 1L, null, null);
+        Change start = Change.mark(ChangeType.SNAPSHOT_START, sales, Origin.UNKNOWN);
+        shop.steps("- filter: id > 0");
+        shop.write("in", start, row, row);
+        expireBefore(2);
+        assertThat(failure()).contains("its first records have expired", "Take a new snapshot");
+
+        shop.write("in", start, row);
         assertThat(shop.catchUp()).isTrue();
-        shop.write("in", sale(INSERT, 2, 5, 7), sale(INSERT, 3, 5, 7));
+        eventually(() -> assertThat(shop.read("out")).containsExactly("0B", "0A[1, null, null]"));
+
+        shop.write("in", row, row, row);
+        expireBefore(9);
+        assertThat(failure()).contains("no longer holds offset");
+
         try (Admin admin = shop.kafka.admin()) {
-            TopicPartition input = new TopicPartition(shop.topic("in"), 0);
+            admin.deleteTopics(List.of(shop.topic("in"))).all().get();
+            String group = ServiceContext.id(shop.name, "cleanser");
+            eventually(() -> assertThat(admin.listConsumerGroupOffsets(group)
+                            .partitionsToOffsetAndMetadata()
+                            .get())
+                    .hasSize(1));
+        }
+        shop.write("in", row);
+        assertThat(failure()).contains("deleted and created again");
+    }
+
+    private void expireBefore(long offset) {
+        try (Admin admin = shop.kafka.admin()) {
             eventually(() -> admin.deleteRecords(
-                            Map.of(input, org.apache.kafka.clients.admin.RecordsToDelete.beforeOffset(4)))
+                            Map.of(new TopicPartition(shop.topic("in"), 0), RecordsToDelete.beforeOffset(offset)))
                     .all()
                     .get());
         }
+    }
+
+    private String failure() {
         try (Runner runner = shop.start()) {
-            assertThat(runner.catchUp().orElseThrow()).contains("no longer holds offset", "take a new snapshot");
+            return runner.catchUp().orElseThrow();
         }
     }
 

@@ -113,7 +113,9 @@ class TryCommandTest {
         shop.write("in", sale(INSERT, 1, 5, 7));
         shop.steps("- set: {token: \"md5(cust || '${PATH}')\"}");
 
-        assertThat(shop.command("try", "cleanser", "--json").out()).contains("md5(cust || '${PATH}')").doesNotContain(System.getenv("PATH"));
+        assertThat(shop.command("try", "cleanser", "--json").out())
+                .contains("md5(cust || '${PATH}')")
+                .doesNotContain(System.getenv("PATH"));
     }
 
     @Test

@@ -129,9 +129,10 @@ final class Stage {
     }
 
     private static Sql marked(Sql sql) {
-        return Repeatable.test(sql.toString())
+        return Repeatable.test(sql.expression().toString())
                 ? sql
                 : new Sql(
-                        new Expression("CASE WHEN \"" + MARKER.name() + "\" THEN (" + sql + "\n) END"), sql.location());
+                        new Expression("CASE WHEN \"" + MARKER.name() + "\" THEN (" + sql.expression() + "\n) END"),
+                        sql.location());
     }
 }

@@ -77,14 +77,14 @@ final class Attempt implements Surroundings, AutoCloseable {
         }
         List<TopicPartition> partitions = new ArrayList<>(Topics.partitions(input));
         int count = partitions.size();
-        progress.prepare(partitions);
-        planAhead(partitions);
         String requests = ReplayRequest.topic(context.id());
+        TopicSettings brief = new TopicSettings(count, service.topics().replicas(), Map.of("retention.ms", "86400000"));
+        List<TopicPartition> replays = Topics.partitions(
+                requireNonNull(brief.ensure(cluster.admin(), List.of(requests)).get(requests)));
+        progress.prepare(partitions, replays, reader);
+        planAhead(partitions);
         createOutputs(count);
-        partitions.addAll(Topics.partitions(
-                requireNonNull(new TopicSettings(count, service.topics().replicas(), Map.of("retention.ms", "86400000"))
-                        .ensure(cluster.admin(), List.of(requests))
-                        .get(requests))));
+        partitions.addAll(replays);
         try (Seat seat = Seat.take(context.id())) {
             Clients clients = new Clients(seat.name(), halt);
             KafkaStreams streams = new KafkaStreams(

@@ -2,11 +2,15 @@ package io.headwater.rules.service;
 
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.PassingFault;
+import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.ChangeDeserializer;
 import io.headwater.wire.Topics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -46,33 +50,75 @@ final class Progress {
         return offsets;
     }
 
-    /** Begins at the oldest records where the service has not yet been, and refuses to go on after a gap. */
-    void prepare(List<TopicPartition> input) {
+    /**
+     * Sets where the service begins in partitions that it has not read. After a gap it goes on only from a snapshot.
+     *
+     * @param requests the partitions for replays. Their offsets outlive the input's, which go when their topic is deleted
+     */
+    void prepare(List<TopicPartition> input, List<TopicPartition> requests, Reader reader) {
         Map<TopicPartition, Long> committed = committed(false);
-        Map<TopicPartition, Long> ends = Topics.ends(cluster.admin(), input);
+        String topic = input.get(0).topic();
+        boolean ranBefore = requests.stream().anyMatch(committed::containsKey);
         Map<TopicPartition, OffsetAndMetadata> first = new HashMap<>();
-        Topics.beginnings(cluster.admin(), input).forEach((partition, beginning) -> {
+        Map<TopicPartition, String> gaps = new HashMap<>();
+        for (TopicPartition partition : input) {
+            Reader.Span span = reader.span(partition);
             Long offset = committed.get(partition);
             if (offset == null) {
-                first.put(partition, new OffsetAndMetadata(beginning));
-            } else if (offset < beginning || offset > ends.getOrDefault(partition, 0L)) {
-                throw new HeadwaterException("Cannot go on reading " + partition.topic() + ": partition "
-                        + partition.partition() + " no longer holds offset " + offset
-                        + ", so changes may have been lost. Delete the consumer group " + group
-                        + ", and take a new snapshot of the table.");
+                first.put(partition, new OffsetAndMetadata(span.from()));
             }
-        });
+            if (offset != null && (offset < span.from() || offset > span.to())) {
+                gaps.put(partition, "partition " + partition.partition() + " no longer holds offset " + offset);
+            } else if (offset == null && ranBefore) {
+                gaps.put(partition, "it was deleted and created again");
+            } else if (offset == null
+                    && span.from() > 0
+                    && reader.newestSchema(topic).map(TableSchema::engine).isPresent()) {
+                // Other writers take no snapshots, so what their topics hold is all there is.
+                gaps.put(partition, "its first records have expired");
+            }
+        }
+        for (TopicPartition partition : gaps.isEmpty() ? List.<TopicPartition>of() : input) {
+            long start = lastSnapshot(partition, reader);
+            if (start < 0 && gaps.containsKey(partition)) {
+                throw new HeadwaterException(
+                        "Cannot read " + topic + ": " + gaps.get(partition) + ", so rows would be missing."
+                                + " Take a new snapshot with `headwater snapshot FILE PRODUCER`, and start this service again."
+                                + " To go on without those rows, set the offsets of the consumer group " + group + ".");
+            } else if (gaps.containsKey(partition) || start > committed.getOrDefault(partition, -1L)) {
+                first.put(partition, new OffsetAndMetadata(start));
+            }
+        }
+        requests.stream()
+                .filter(partition -> !committed.containsKey(partition))
+                .forEach(partition -> first.put(partition, new OffsetAndMetadata(0)));
         try {
             if (!first.isEmpty()) {
                 Topics.await(
                         cluster.admin().alterConsumerGroupOffsets(group, first).all());
             }
         } catch (UnknownMemberIdException e) {
-            if (!committed(false).keySet().containsAll(input)) {
-                throw new PassingFault("Cannot begin to read " + input.get(0).topic()
-                        + " while other instances read an earlier topic or fewer partitions.");
+            if (!gaps.isEmpty() || !committed(false).keySet().containsAll(input)) {
+                throw new PassingFault("Cannot set where to begin in " + topic + " while other instances run.");
             }
         }
+    }
+
+    /** The offset of the last snapshot's start mark, or -1. */
+    private long lastSnapshot(TopicPartition partition, Reader reader) {
+        ChangeDeserializer decoder = new ChangeDeserializer(cluster.registry());
+        AtomicLong start = new AtomicLong(-1);
+        Reader.Span span = reader.span(partition);
+        reader.read(partition, span.from(), span.to(), record -> {
+            if (record.key() == null
+                    && Successors.decode(decoder, record)
+                            .filter(change -> change.type() == ChangeType.SNAPSHOT_START)
+                            .isPresent()) {
+                start.set(record.offset());
+            }
+            return true;
+        });
+        return start.get();
     }
 
     /**

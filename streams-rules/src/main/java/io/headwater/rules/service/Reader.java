@@ -2,6 +2,7 @@ package io.headwater.rules.service;
 
 import static java.util.Objects.requireNonNull;
 
+import io.headwater.runtime.BoundedConsumer;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Every;
 import io.headwater.runtime.PassingFault;
@@ -21,7 +22,6 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Reads committed records from chosen places, in no consumer group. For one thread. */
 final class Reader implements AutoCloseable {
@@ -42,20 +42,17 @@ final class Reader implements AutoCloseable {
 
     Reader(Cluster cluster) {
         this.cluster = cluster;
-        consumer = new KafkaConsumer<>(
-                cluster.settings(
-                        Map.of("max.poll.records", 10_000),
-                        Map.of(
-                                "isolation.level",
-                                "read_committed",
-                                "enable.auto.commit",
-                                false,
-                                "auto.offset.reset",
-                                "none",
-                                "fetch.max.wait.ms",
-                                5)),
-                new ByteArrayDeserializer(),
-                new ByteArrayDeserializer());
+        consumer = new BoundedConsumer(cluster.settings(
+                Map.of("max.poll.records", 10_000),
+                Map.of(
+                        "isolation.level",
+                        "read_committed",
+                        "enable.auto.commit",
+                        false,
+                        "auto.offset.reset",
+                        "none",
+                        "fetch.max.wait.ms",
+                        5)));
     }
 
     Span span(TopicPartition partition) {

@@ -37,12 +37,13 @@ public final class Expression {
 
     private static final Set<String> ORDERING = Set.of("<", "<=", ">", ">=", "between", "greatest", "least");
 
-    
+    private final String text;
     private final Syntax syntax;
 
     /** Checks the syntax, and that each function exists. */
     public Expression(String text) {
-        
+
+        this.text = text;
         this.syntax = Parser.parse(text);
         checkFunctions(syntax);
     }
@@ -136,6 +137,11 @@ public final class Expression {
         Kind kind = type instanceof ColumnType.Choice ? Kind.TEXT : Kind.of(type);
         boolean exactNumbers = term.kind == Kind.DECIMAL && kind == Kind.INTEGER;
         return exactNumbers ? term : Casts.implicit(term, kind);
+    }
+
+    @Override
+    public String toString() {
+        return text;
     }
 
     private static Term storable(Term term) {

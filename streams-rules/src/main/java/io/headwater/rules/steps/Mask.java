@@ -28,7 +28,7 @@ public record Mask(Map<ColumnName, Masking> columns) implements Rule {
                             + requireNonNullElse(
                                     cell.expression(), cell.column().name()) + ")");
             // The quarantine masks the input once, and neither of two masks may be enough by itself.
- draft.masks.merge(cell.column().id(), masking, (first, second) -> new Masking.Null());
+            draft.masks.merge(cell.column().id(), masking, (first, second) -> new Masking.Null());
             draft.each(row -> row.slots[slot] = masking.apply(row.slots[cell.slot()], type));
         });
     }

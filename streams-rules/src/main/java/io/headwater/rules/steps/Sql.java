@@ -14,6 +14,11 @@ import java.util.function.Function;
 public record Sql(Expression expression, String text, String location) {
     private static final int QUOTED = 200;
 
+    /** An expression that holds no secret. */
+    public Sql(Expression expression, String location) {
+        this(expression, expression.toString(), location);
+    }
+
     /** The words for a mistake in this text. */
     public static String describe(ExpressionException mistake, String text) {
         return "at position " + mistake.position()

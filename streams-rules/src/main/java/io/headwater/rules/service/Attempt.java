@@ -51,6 +51,7 @@ final class Attempt implements Surroundings, AutoCloseable {
     private final Progress progress;
     private final Lookups lookups;
     private final Reader reader;
+    private final Throughput throughput;
     private final Halt halt = new Halt();
     private final Map<Integer, Stretch> stretches = new HashMap<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();

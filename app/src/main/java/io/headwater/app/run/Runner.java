@@ -67,10 +67,11 @@ public final class Runner implements AutoCloseable {
      */
     public Optional<String> catchUp() {
         CompletableFuture<Optional<String>> outcome = new CompletableFuture<>();
-        services.values()
-                .forEach(service -> service.ended()
-                        .whenComplete((done, failure) -> outcome.complete(
-                                Optional.of(failure == null ? "It was stopped." : Faults.describe(failure)))));
+        for (Supervisor service : services.values()) {
+            var unused = service.ended()
+                    .whenComplete((done, failure) -> outcome.complete(
+                            Optional.of(failure == null ? "It was stopped." : Faults.describe(failure))));
+        }
         CompletableFuture<Void> stages = CompletableFuture.completedFuture(null);
         for (List<Supervisor> stage : stages()) {
             stages = stages.thenCompose(before -> CompletableFuture.allOf(

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.headwater.app.Command;
 import io.headwater.app.Http;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,7 +39,20 @@ class DemoTest {
                         .containsExactly("running", "running", "running");
             });
             assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(200);
-            assertThat(http.get("/api/v1/landscape").toString()).contains("erp-producer", "warehouse");
+            assertThat(http.get("/api/v1/landscape").get("systems").findValuesAsText("namespace"))
+                    .contains("h2://localhost/erp", "h2://localhost/warehouse");
+            for (String name : List.of("erp.PUBLIC.SALES", "SALES", "SALES_CLEANSED", "warehouse.PUBLIC.SALES")) {
+                String id =
+                        http.get("/api/v1/search?q=" + name).at("/results/0/id").asText();
+                eventually(() -> assertThat(http.get("/api/v1/graph").get("edges"))
+                        .allMatch(edge -> edge.has("rate"))
+                        .filteredOn(edge -> edge.toString().contains(id))
+                        .as(name)
+                        .isNotEmpty()
+                        .allMatch(edge -> edge.get("rate").asDouble() > 0)
+                        .allMatch(edge ->
+                                !edge.get("from").asText().equals(id) || edge.has("lagMs") || edge.has("lagRecords")));
+            }
 
             demo.stop();
             assertThat(demo.output()).contains("ADD COLUMN \"CHANNEL\"").doesNotContain("ERROR", "Exception");

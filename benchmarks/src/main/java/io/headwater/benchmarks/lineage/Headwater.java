@@ -99,7 +99,9 @@ final class Headwater implements Catalog {
 
     @Override
     public int size(JsonNode reply) {
-        return reply.path("nodes").size() + reply.path("results").size();
+        return reply.path("nodes").size()
+                + reply.path("results").size()
+                + reply.path("pipelines").findValues("id").size();
     }
 
     /** The size of every topic of Headwater's but the status topic, which is compacted. */

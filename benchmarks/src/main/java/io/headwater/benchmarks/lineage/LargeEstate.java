@@ -1,7 +1,9 @@
 package io.headwater.benchmarks.lineage;
 
 import io.headwater.benchmarks.MarkdownTable;
+import io.headwater.benchmarks.lineage.Estate.Feed;
 import io.headwater.benchmarks.lineage.Estate.Job;
+import io.headwater.benchmarks.lineage.Estate.Ref;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -19,12 +21,16 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Headwater alone on a large estate: questions while new runs rewire it, and a restart. */
 final class LargeEstate {
+    private static final String NO_HIT = "Search with no hit of the kind asked for";
     private static final int BATCH = 100;
     private static final int SUBJECTS = 500;
     private static final int EVENTS_A_SECOND = 50;
+    private static final int HUBS = 20;
+    private static final int TABLES_OF_A_HUB = 100;
 
     private LargeEstate() {}
 
@@ -54,9 +60,12 @@ final class LargeEstate {
         server.awaitVisible(estate.jobs().size());
         seconds += (System.nanoTime() - acknowledged) / 1e9;
 
+        Estate hubs = hubs(estate, new Random(seed));
+        fill(server.api(), hubs);
+
         System.err.println("Large estate: questions");
         Map<String, List<String>> questions = new LinkedHashMap<>();
-        for (Map.Entry<String, Questions> kind : questions(server, estate).entrySet()) {
+        for (Map.Entry<String, Questions> kind : questions(server, estate, hubs).entrySet()) {
             questions.put(kind.getKey(), kind.getValue().paths(SUBJECTS));
         }
         MarkdownTable table = new MarkdownTable(List.of("Question", "Nodes", "Median", "p99", "Asked"));
@@ -72,7 +81,8 @@ final class LargeEstate {
                 TimeUnit.MILLISECONDS);
         try {
             for (Map.Entry<String, List<String>> kind : questions.entrySet()) {
-                Latencies times = Latencies.measure(server, kind.getValue(), timePerQuestion);
+                Latencies times = Latencies.measure(
+                        server, kind.getValue(), timePerQuestion, kind.getKey().equals(NO_HIT));
                 table.add(List.of(
                         kind.getKey(),
                         times.nodesText(),
@@ -104,7 +114,22 @@ final class LargeEstate {
                         peak >> 20);
     }
 
-    private static Map<String, Questions> questions(Headwater server, Estate estate) {
+    /** Jobs that each copy one table into many of the estate's sources, so that a walk from it runs into its limit. */
+    private static Estate hubs(Estate estate, Random random) {
+        List<Job> jobs = new ArrayList<>();
+        for (int i = 0; i < HUBS; i++) {
+            List<Ref> hub = List.of(new Ref("postgres", "hubs.example", 5432, "hubs.public.hub_" + i));
+            List<Feed> feeds = Stream.generate(() -> estate.source(random))
+                    .limit(TABLES_OF_A_HUB)
+                    .distinct()
+                    .map(source -> new Feed(hub, source))
+                    .toList();
+            jobs.add(new Job("hubs", "spread-" + i, feeds));
+        }
+        return new Estate(jobs);
+    }
+
+    private static Map<String, Questions> questions(Headwater server, Estate estate, Estate hubs) {
         Map<String, Questions> questions = new LinkedHashMap<>();
         questions.put(
                 "Search for a name",
@@ -113,6 +138,18 @@ final class LargeEstate {
                 "Search for part of a name",
                 random -> server.search(estate.output(2, random).name().replaceFirst(".*\\.t0?", "")));
         questions.put("Search for a column", random -> server.search(Questions.anyColumn(random)));
+        questions.put(
+                "Search for a column, in topics", random -> server.search(Questions.anyColumn(random)) + "&kind=topic");
+        questions.put(
+                NO_HIT,
+                random -> server.search(random.nextBoolean() ? Questions.anyColumn(random) : ".t0") + "&kind=service");
+        questions.put("The overview", random -> "/api/v1/overview");
+        Questions hub = random ->
+                server.lineage(hubs.jobs().get(random.nextInt(HUBS)).inputs().get(0));
+        questions.put("A hub's lineage", hub);
+        questions.put(
+                "A hub's column's downstream",
+                random -> hub.path(random) + "direction=downstream&column=" + Questions.anyColumn(random));
         questions.put("A dataset's lineage", random -> server.lineage(estate.output(1, random)));
         questions.put(
                 "A column's upstream",

@@ -16,8 +16,13 @@ import java.util.Locale;
 record Latencies(List<Double> millis, double nodes) {
     private static final int AT_LEAST = 3;
 
-    /** Asks for the first third of {@code time} to warm up, and times the rest, going round the paths. */
     static Latencies measure(Catalog catalog, List<String> paths, Duration time) throws IOException {
+        return measure(catalog, paths, time, false);
+    }
+
+    /** Asks for the first third of {@code time} to warm up, and times the rest, going round the paths. */
+    static Latencies measure(Catalog catalog, List<String> paths, Duration time, boolean mayBeEmpty)
+            throws IOException {
         long start = System.nanoTime();
         int next = 0;
         while (System.nanoTime() - start < time.toNanos() / 3) {
@@ -37,7 +42,7 @@ record Latencies(List<Double> millis, double nodes) {
         long nodes = 0;
         for (byte[] reply : replies) {
             int size = catalog.size(Api.JSON.readTree(reply));
-            if (size == 0) {
+            if (size == 0 && !mayBeEmpty) {
                 throw new IOException(catalog.name() + " gave an empty answer to a question like " + paths.get(0));
             }
             nodes += size;

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Counts the datasets that exist. Taking it again looks only at those that have changed since. */
 public final class Census {
     /**
+     * The census as of one time.
+     *
      * @param byKind leaves out internal topics
      * @param lastAltered holds the datasets whose schemas changed last
      */

@@ -116,8 +116,20 @@ public final class PipelineFile {
         return checkedName(name, setting);
     }
 
-    /** Each rule service comes after those that write what it reads. */
+    /** Each rule service comes after the one that writes what it reads. */
     private List<Service> inOrderOfFlow(List<Service> rules) {
+        Map<String, String> writers = new HashMap<>();
+        for (Service service : rules) {
+            for (String topic : service.outputs()) {
+                String other = writers.put(topic, service.name());
+                if (other != null) {
+                    mistakes.add(top.require("rules")
+                            .mistake(other + " and " + service.name() + " both write " + topic
+                                    + ", which holds one table. Give each a topic of its own.")
+                            .getMessage());
+                }
+            }
+        }
         List<Service> ordered = new ArrayList<>();
         List<Service> waiting = new ArrayList<>(rules);
         while (!waiting.isEmpty()) {

@@ -63,6 +63,9 @@ class PipelineFileTest {
                 arguments("server:\n\tport: 1", ":2: not valid YAML: a tab"),
                 arguments("server:\n  port:\u00A01\n  host: localhost", "no-break space"),
                 arguments("", "there is nothing to run"),
+                arguments(
+                        "rules:\n  r: {from: a, to: c, steps: {filter: x > 0}}\n  s: {from: b, to: c, steps: {filter: x > 0}}",
+                        "r and s both write c"),
                 arguments("server: {host: 0.0.0.0}", "Add tokens"),
                 arguments("server: {port: \"${PORT}\"}", "the environment has no variable PORT"),
                 arguments("kafka: {bootstrap.servers: \"k.example.test:9092\"}", "needs a schema-registry"),

@@ -99,7 +99,7 @@ class CommandsTest {
         int closed = EmbeddedBroker.freePort();
         String producer = """
                 schema-registry: built-in
-                connections: {erp: {url: "jdbc:postgresql://127.0.0.1:%d/erp?password=CANARY", password: CANARY}}
+                connections: {erp: {url: "jdbc:postgresql://127.0.0.1:%s/erp?password=CANARY", password: CANARY}}
                 producers: {p: {connection: erp, tables: [t]}}
                 """.formatted(closed);
         Path noKafka = Files.writeString(

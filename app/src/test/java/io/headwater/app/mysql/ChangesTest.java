@@ -122,8 +122,8 @@ class ChangesTest {
                       producer:
                         connection: source
                         topic: "NAME.{table}"
-                        tables: [bag, {name: %s.t, key: [id], exclude-columns: [secret], where: "v > 0"}]
-                    """.formatted(rig.source.rows("SELECT DATABASE()").get(0)));
+                        tables: [bag, {name: t, key: [id], exclude-columns: [secret], where: "v > 0"}]
+                    """);
             rig.source.execute(
                     "CREATE TABLE t (secret text, id int, v int)",
                     "CREATE TABLE bag (v int)",

@@ -122,7 +122,7 @@ class RestartsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "MYSQL_5_7"})
-    void itGoesOnByGtidsOnAReplicaThatTookOver(Flavor flavor) throws IOException {
+    void itGoesOnByGtidsOnAReplicaThatTookOverAndAfterItsCrash(Flavor flavor) throws IOException {
         try (TestMySql primary = own(flavor, 1);
                 TestMySql replica = own(flavor, 2);
                 Rig rig = Flavor.rig(folder, primary.database())) {
@@ -146,8 +146,12 @@ class RestartsTest {
             primary.stop();
             Files.writeString(rig.file, Files.readString(rig.file).replace(rig.source.url(), copy.url()));
             rig.catchUp();
-            copy.execute("INSERT INTO t VALUES (4)");
-            rig.catchUp();
+            try (Runner runner = rig.start()) {
+                replica.stop();
+                replica.start();
+                copy.execute("INSERT INTO t VALUES (4)");
+                assertThat(runner.catchUp()).isEmpty();
+            }
 
             assertThat(rig.codes("t")).isEqualTo("BAEIII");
             assertThat(rig.target.rows("SELECT id FROM t")).containsExactly("1", "2", "3", "4");
@@ -195,7 +199,11 @@ class RestartsTest {
 
     private static TestMySql own(Flavor flavor, int id) {
         String[] both = {
-            "--server-id=" + id, "--log-slave-updates", "--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency"
+            "--server-id=" + id,
+            "--log-slave-updates",
+            "--skip-slave-start",
+            "--loose-gtid-mode=ON",
+            "--loose-enforce-gtid-consistency"
         };
         return flavor == Flavor.MARIADB ? TestMySql.mariadb(both) : TestMySql.mysqlOfVersion("5.7", both);
     }

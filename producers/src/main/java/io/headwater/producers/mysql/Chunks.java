@@ -5,6 +5,7 @@ import io.headwater.databases.Rows;
 import io.headwater.producers.Moment;
 import io.headwater.producers.Pace;
 import io.headwater.producers.mysql.CapturedTable.Snapshot;
+import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a snapshot in ranges of its primary key, or without one in a single pass. Only the database orders keys. */
-record Chunks(Dialect dialect, LogReader log, Pace pace) {
+record Chunks(Dialect dialect, LogReader log, Pace pace, ServiceContext context) {
     /** Sends the next chunk from a view, and the end mark after the last. */
     void sendNext(Connection view, CapturedTable table, Snapshot snapshot) throws SQLException {
         TableSchema schema = table.output.schema();
@@ -39,13 +40,16 @@ record Chunks(Dialect dialect, LogReader log, Pace pace) {
                     table.output.row(ChangeType.READ, row, moment);
                 }
                 last = row;
+                if (schema.key().isEmpty()) {
+                    pace.awaitRow(context);
+                }
                 if (++count % 16 == 0 && log.mustCommit()) {
                     table.snapshotReached(key(schema, row), snapshot.rows() + count);
                     log.commit();
                 }
             }
         }
-        pace.spent(count);
+        pace.spent(schema.key().isEmpty() ? 0 : count);
         if (count < limit || last == null) {
             table.endSnapshot(snapshot.rows() + count, moment);
         } else {

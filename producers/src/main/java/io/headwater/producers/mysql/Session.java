@@ -58,7 +58,7 @@ final class Session {
         this.reader = reader;
         this.roster = roster;
         this.log = log;
-        this.chunks = new Chunks(server.dialect(), log, pace);
+        this.chunks = new Chunks(server.dialect(), log, pace, context);
         this.outbox = outbox;
         this.context = context;
     }

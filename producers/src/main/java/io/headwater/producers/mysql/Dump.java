@@ -136,14 +136,18 @@ final class Dump implements AutoCloseable {
         int serverId = ThreadLocalRandom.current().nextInt(1 << 24, Integer.MAX_VALUE);
         if (after == null || after.isMariaDb()) {
             byte[] file = (after == null ? from.file() : "").getBytes(StandardCharsets.UTF_8);
-            ByteBuffer out = Bytes.wrap(new byte[11 + file.length]).put(BY_OFFSET);
+            byte[] command = new byte[11 + file.length];
+            ByteBuffer out = Bytes.wrap(command).put(BY_OFFSET);
             out.putInt((int) (after == null ? from.offset() : Place.FIRST_OFFSET));
-            return out.putShort((short) 0).putInt(serverId).put(file).array();
+            out.putShort((short) 0).putInt(serverId).put(file);
+            return command;
         }
         byte[] set = after.encoded();
-        ByteBuffer out = Bytes.wrap(new byte[23 + set.length]).put(BY_GTIDS);
+        byte[] command = new byte[23 + set.length];
+        ByteBuffer out = Bytes.wrap(command).put(BY_GTIDS);
         out.putShort((short) 4).putInt(serverId).putInt(0).putLong(Place.FIRST_OFFSET);
-        return out.putInt(set.length).put(set).array();
+        out.putInt(set.length).put(set);
+        return command;
     }
 
     private static int weight(Event event) {

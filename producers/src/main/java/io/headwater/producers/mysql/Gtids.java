@@ -1,6 +1,7 @@
 package io.headwater.producers.mysql;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
@@ -76,7 +77,8 @@ final class Gtids {
                 + sources.values().stream()
                         .mapToInt(ranges -> 24 + 16 * ranges.size())
                         .sum();
-        ByteBuffer out = Bytes.wrap(new byte[size]).putLong(sources.size());
+        ByteBuffer out =
+                ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN).putLong(sources.size());
         sources.forEach((source, ranges) -> {
             out.put(HexFormat.of().parseHex(source.replace("-", ""))).putLong(ranges.size());
             ranges.forEach((first, last) -> out.putLong(first).putLong(last + 1));

@@ -47,7 +47,8 @@ final class Images {
         for (int i = 0; i < slots.size(); i++) {
             if (isNull(nulls, i)) {
                 continue;
-            } else if (i < cells.length) {
+            }
+            if (i < cells.length) {
                 row[i] = cells[i].read(in);
             } else {
                 Bytes.skip(in, slots.get(i).length(in));

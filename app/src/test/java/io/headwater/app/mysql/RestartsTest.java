@@ -147,14 +147,16 @@ class RestartsTest {
             Files.writeString(rig.file, Files.readString(rig.file).replace(rig.source.url(), copy.url()));
             rig.catchUp();
             try (Runner runner = rig.start()) {
+                copy.execute("INSERT INTO t VALUES (4)");
+                eventually(() -> assertThat(rig.codes("t")).isEqualTo("BAEIII"));
                 replica.stop();
                 replica.start();
-                copy.execute("INSERT INTO t VALUES (4)");
+                copy.execute("INSERT INTO t VALUES (5)");
                 assertThat(runner.catchUp()).isEmpty();
             }
 
-            assertThat(rig.codes("t")).isEqualTo("BAEIII");
-            assertThat(rig.target.rows("SELECT id FROM t")).containsExactly("1", "2", "3", "4");
+            assertThat(rig.codes("t")).isEqualTo("BAEIIII");
+            assertThat(rig.target.rows("SELECT id FROM t")).containsExactly("1", "2", "3", "4", "5");
 
             copy.execute("STOP SLAVE", "RESET MASTER", "FLUSH BINARY LOGS", "INSERT INTO t SELECT id + 10 FROM t");
             assertThat(rig.failure("producer")).contains("changes may be missing");

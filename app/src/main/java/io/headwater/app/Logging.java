@@ -42,6 +42,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
         root.addAppender(console);
         root.setLevel(libraries);
         loggers.getLogger("kafka").setLevel(libraries.isGreaterOrEqual(Level.ERROR) ? Level.ERROR : libraries);
+        // It logs each batch that it turns away, though the client is told, and mostly just sends it again.
+        loggers.getLogger("kafka.server.ReplicaManager").setLevel(libraries);
         loggers.getLogger("io.headwater").setLevel(libraries.isGreaterOrEqual(Level.INFO) ? Level.INFO : libraries);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }

@@ -33,8 +33,10 @@ public final class DemoCommand implements Callable<Integer> {
             runner.keep(() -> Utils.delete(folder.toFile()));
             Runtime.getRuntime().addShutdownHook(new Thread(runner::close));
             Pipeline pipeline = PipelineFile.read(file, Map.of("DEMO_PORT", String.valueOf(port))::get);
-            runner.keep(new Shop(Objects.requireNonNull(pipeline.connections().get("erp"))));
+            Shop shop = runner.keep(
+                    new Shop(Objects.requireNonNull(pipeline.connections().get("erp"))));
             runner.start(pipeline, name -> true, null);
+            shop.migrateSoon();
             System.out.println("Headwater's UI is at " + runner.url().orElseThrow());
             System.out.println(
                     "The table SALES gets a new column in " + Shop.SECONDS_TO_ALTER + " s. Ctrl-C ends the demo.");

@@ -38,7 +38,10 @@ final class Shop implements AutoCloseable {
         connection = erp.connect();
         newest = Long.parseLong(Sql.text(connection, "SELECT MAX(ID) FROM SALES"));
         clock.scheduleAtFixedRate(logged(this::trade), 0, 100, TimeUnit.MILLISECONDS);
-        clock.schedule(logged(this::migrate), SECONDS_TO_ALTER, TimeUnit.SECONDS);
+    }
+
+    void migrateSoon() {
+        var unused = clock.schedule(logged(this::migrate), SECONDS_TO_ALTER, TimeUnit.SECONDS);
     }
 
     @Override

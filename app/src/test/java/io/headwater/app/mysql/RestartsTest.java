@@ -190,7 +190,7 @@ class RestartsTest {
                     .filter(line -> line.contains("Run: GRANT"))
                     .map(line -> line.substring(line.indexOf("GRANT")))
                     .toList();
-            assertThat(grants).hasSize(2);
+            assertThat(grants).as(output).hasSize(2);
             rig.source.execute(grants.toArray(String[]::new));
             rig.catchUp();
             rig.source.execute("DELETE FROM t WHERE id = 1");

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** What the server and the user need for the binlog to be read. */
 final class Readiness {
-    private static final List<Integer> DENIED = List.of(1045, 1227);
+    static final List<Integer> DENIED = List.of(1045, 1227);
     private static final Duration LONGEST_DOUBT = Duration.ofMinutes(1);
 
     private Readiness() {}

@@ -87,12 +87,22 @@ final class Server {
 
     /** False if the server's filters keep a database out of its log. */
     boolean logs(String database) throws SQLException {
-        return !Sql.list(connection, status(), row -> {
-                    boolean wanted = List.of(row.getString(3).split(",", -1)).contains(database);
-                    boolean ignored = List.of(row.getString(4).split(",", -1)).contains(database);
-                    return row.getString(3).isEmpty() ? !ignored : wanted;
-                })
-                .contains(false);
+        try {
+            return !Sql.list(connection, status(), row -> {
+                        boolean wanted =
+                                List.of(row.getString(3).split(",", -1)).contains(database);
+                        boolean ignored =
+                                List.of(row.getString(4).split(",", -1)).contains(database);
+                        return row.getString(3).isEmpty() ? !ignored : wanted;
+                    })
+                    .contains(false);
+        } catch (SQLException e) {
+            // Readiness names the missing grant, and a check should go on to name the others too.
+            if (Readiness.DENIED.contains(e.getErrorCode())) {
+                return true;
+            }
+            throw e;
+        }
     }
 
     private String status() {

@@ -10,6 +10,7 @@ export function toneOf(change: Difference["change"]): Tone {
 function phrase({ change, column, before, after }: Difference): string {
   if (change === "added") return `+ ${column} ${after ?? ""}`;
   if (change === "removed") return `− ${column}`;
+  if (change === "renamed") return `${before} → ${after}`;
   return `${column} ${before} → ${after}`;
 }
 

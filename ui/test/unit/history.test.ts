@@ -46,3 +46,9 @@ test("two versions are paired by name, whatever their order", () => {
     [undefined, "day", ["added"]],
   ]);
 });
+
+test("a column that kept its id was renamed", () => {
+  const column = (name: string, id?: string): Column => ({ name, id, type: "int", nullable: true, key: false });
+  const pairs = align([column("v", "2"), column("old")], [column("w", "2"), column("new")]);
+  expect(pairs.map(({ changes }) => changes)).toEqual([["renamed"], ["removed"], ["added"]]);
+});

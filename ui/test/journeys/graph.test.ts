@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { heartbeat } from "../support/events";
-import { oddColumn, oddName, rules } from "../support/library";
+import { oddColumn, oddName, ruleCounters, rules } from "../support/library";
 import { beat } from "../support/server";
 import { card, pathOf, server, settled, test, text, texts, titles } from "../support/visitor";
 
@@ -80,7 +80,7 @@ test("new rates appear on the edges while every card stays where it is", async (
   const places = () =>
     page.locator(".card").evaluateAll((cards) => cards.map((each) => each.getBoundingClientRect().toJSON()));
   const before = await places();
-  await beat(server, [heartbeat(rules, { rowsPerSecond: 4200, lagMillis: 2000 })]);
+  await beat(server, [heartbeat(rules, { rowsPerSecond: 4200, lagMillis: 2000, counters: ruleCounters })]);
   await texts(page.locator(".link-label text")).toEqual(expect.arrayContaining(["4.2K/s", "lag 2 s"]));
   expect(await places()).toEqual(before);
 });

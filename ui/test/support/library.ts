@@ -36,6 +36,8 @@ export const rules: Service = {
   flows: [{ from: loans, to: cleanLoans, expressions: { branch: "upper(trim(branch))", email: "hash(email)" } }],
 };
 
+export const ruleCounters = { "check.fee is not negative.failed": 3 };
+
 const loader = (loanTable: Dataset): Service => ({
   name: "archive-loader",
   kind: "loader",
@@ -107,7 +109,7 @@ export async function fill(server: Server): Promise<void> {
   ]);
   await beat(server, [
     heartbeat(producer),
-    heartbeat(rules, { counters: { "check.fee is not negative.failed": 3 } }),
+    heartbeat(rules, { counters: ruleCounters }),
     heartbeat(loader(archivedLoans), {
       lagRows: 52_000,
       lagMillis: 300_000,

@@ -99,8 +99,7 @@ public final class Election implements AutoCloseable {
     private KafkaConsumer<byte[], byte[]> member(Seat seat) {
         Map<String, Object> settings = context.cluster()
                 .settings(
-                        // The heartbeat thread wakes once per back-off, also when all is well.
-                        Map.of("session.timeout.ms", 10_000, "heartbeat.interval.ms", 1_000, "retry.backoff.ms", 100),
+                        Map.of("session.timeout.ms", 10_000, "heartbeat.interval.ms", 1_000),
                         Map.of(
                                 "group.id", context.id(),
                                 "group.instance.id", seat.name(),

@@ -26,11 +26,16 @@ public record TopicSettings(int partitions, @Nullable Short replicas, Map<String
 
     /** Settings of a Kafka producer that writes changes, unless the user gives others. */
     public static final Map<String, Object> PRODUCER_DEFAULTS = Map.of(
-            "compression.type", "lz4",
-            "batch.size", 256 << 10,
-            "linger.ms", 100,
-            "max.request.size", 64 << 20,
-            "buffer.memory", 64 << 20);
+            "compression.type",
+            "lz4",
+            "batch.size",
+            1_000_000,
+            "linger.ms",
+            100,
+            "max.request.size",
+            64 << 20,
+            "buffer.memory",
+            64 << 20);
 
     /** Creates those of the topics that are missing, and describes them all. */
     public Map<String, TopicDescription> ensure(Admin admin, Collection<String> names) {

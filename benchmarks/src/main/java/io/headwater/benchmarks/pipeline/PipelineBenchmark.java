@@ -38,7 +38,7 @@ public final class PipelineBenchmark implements Callable<Integer> {
             split = ",",
             paramLabel = "STAGE",
             description = "Of snapshot, log, load, mariadb, backlog and end_to_end. Default: all.")
-    Set<Stage> stages = EnumSet.allOf(Stage.class);
+    Set<Stage> stages = EnumSet.of(Stage.SNAPSHOT, Stage.LOG, Stage.LOAD, Stage.END_TO_END);
 
     @Option(names = "--only", paramLabel = "PRODUCT", description = "headwater or debezium. Default: both.")
     Set<Product> products = EnumSet.allOf(Product.class);

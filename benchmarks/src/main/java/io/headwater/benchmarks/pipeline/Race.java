@@ -45,9 +45,12 @@ record Race(Workspace workspace, TestPostgres postgres, BrokerProcess broker, Or
             System.err.println("Writing the backlog");
             orders.writeBacklog();
             for (Map.Entry<Contender, Route> entry : routes.entrySet()) {
-                intoKafka(entry.getKey(), entry.getValue(), Stage.LOG, orders.changes());
                 if (stages.contains(Stage.BACKLOG)) {
+                    // Filling the targets has put gigabytes into the same log, so reading it is no fair race.
+                    fillTopic(entry.getKey(), entry.getValue(), Stage.LOG, orders.changes());
                     intoTarget(entry.getKey(), entry.getValue(), Stage.BACKLOG);
+                } else {
+                    intoKafka(entry.getKey(), entry.getValue(), Stage.LOG, orders.changes());
                 }
             }
         }

@@ -13,10 +13,12 @@ import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -69,23 +71,19 @@ final class CopyWriter implements TableWriter {
         }
     }
 
+    /** Most such rows exist, and a plain UPDATE is cheaper than ON CONFLICT DO UPDATE, which locks each row first. */
     @Override
     public void upsert(List<@Nullable Object[]> rows) throws SQLException {
-        String set = assignments(column -> "excluded." + dialect.quote(column.name()));
+        String insert = insertFromStage() + " ON CONFLICT (" + dialect.names(table.keyColumns()) + ") DO NOTHING";
         apply(
                 allColumns,
                 rows,
-                insertFromStage() + " ON CONFLICT ("
-                        + dialect.names(table.keyColumns()) + ") DO "
-                        + (set.isEmpty() ? "NOTHING" : "UPDATE SET " + set));
+                Stream.concat(updateFromStage().stream(), Stream.of(insert)).toArray(String[]::new));
     }
 
     @Override
     public void update(List<@Nullable Object[]> rows) throws SQLException {
-        String set = assignments(this::fromStage);
-        if (!set.isEmpty()) {
-            apply(allColumns, rows, "UPDATE " + target + " t SET " + set + " FROM " + stage + " s WHERE " + sameKey());
-        }
+        apply(allColumns, rows, updateFromStage().stream().toArray(String[]::new));
     }
 
     @Override
@@ -100,7 +98,15 @@ final class CopyWriter implements TableWriter {
         }
     }
 
-    private void apply(int[] columns, List<@Nullable Object[]> rows, String statement) throws SQLException {
+    /** Empty for a table that is all key. */
+    private Optional<String> updateFromStage() {
+        return Optional.of(assignments(this::fromStage))
+                .filter(set -> !set.isEmpty())
+                .map(set -> "UPDATE " + target + " t SET " + set + " FROM " + stage + " s WHERE " + sameKey());
+    }
+
+    /** Runs the statements in turn, until one has touched every row. */
+    private void apply(int[] columns, List<@Nullable Object[]> rows, String... statements) throws SQLException {
         if (!staged) {
             String definitions = each(
                     table.columns(),
@@ -120,9 +126,14 @@ final class CopyWriter implements TableWriter {
         // The stage has no statistics, and a plan that scans the whole target for a few rows would be ruinous.
         Sql.execute(
                 connection,
-                "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_seqscan = off; "
-                        + statement + "; " + clear + stage
-                        + "; RESET enable_hashjoin; RESET enable_mergejoin; RESET enable_seqscan");
+                "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_seqscan = off");
+        for (String statement : statements) {
+            if (Sql.update(connection, statement) == rows.size()) {
+                break;
+            }
+        }
+        Sql.execute(
+                connection, clear + stage + "; RESET enable_hashjoin; RESET enable_mergejoin; RESET enable_seqscan");
         staged = true;
     }
 

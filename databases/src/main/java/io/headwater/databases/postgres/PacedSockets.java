@@ -5,7 +5,9 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketAddress;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.SocketFactory;
 
@@ -18,7 +20,7 @@ public final class PacedSockets extends SocketFactory {
     private static final int BUFFER = 128 << 10;
 
     /** A read that gets this much has probably left more behind, so the next one does not wait. */
-    private static final int FULL_READ = 32 << 10;
+    private static final int FULL_READ = 16 << 10;
 
     private static final long PAUSE_NANOS = 15_000_000;
 
@@ -29,6 +31,17 @@ public final class PacedSockets extends SocketFactory {
     @Override
     public Socket createSocket() {
         return new Socket() {
+            /** A small window has the kernel join the server's packets. Over a network it would cap the rate. */
+            @Override
+            public void connect(SocketAddress server, int timeout) throws IOException {
+                if (server instanceof InetSocketAddress address
+                        && !address.isUnresolved()
+                        && address.getAddress().isLoopbackAddress()) {
+                    setReceiveBufferSize(BUFFER);
+                }
+                super.connect(server, timeout);
+            }
+
             @Override
             public InputStream getInputStream() throws IOException {
                 return new BufferedInputStream(new Paced(super.getInputStream()), BUFFER);

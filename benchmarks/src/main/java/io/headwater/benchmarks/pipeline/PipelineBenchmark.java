@@ -37,7 +37,7 @@ public final class PipelineBenchmark implements Callable<Integer> {
             names = "--stages",
             split = ",",
             paramLabel = "STAGE",
-            description = "Of snapshot, log, load, mariadb, backlog and end_to_end. Default: all.")
+            description = "Default: snapshot, log, load and end_to_end. Others: mariadb, backlog.")
     Set<Stage> stages = EnumSet.of(Stage.SNAPSHOT, Stage.LOG, Stage.LOAD, Stage.END_TO_END);
 
     @Option(names = "--only", paramLabel = "PRODUCT", description = "headwater or debezium. Default: both.")

@@ -13,15 +13,20 @@ import ch.qos.logback.core.spi.ContextAwareBase;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.logging.LogManager;
 
 /**
- * Logs to standard error: Headwater's own lines, and only the embedded broker's errors from among the libraries'. The
+ * Logs to standard error: Headwater's own lines, and only the embedded broker's faults from among the libraries'. The
  * variable {@code HEADWATER_LOG} lets the libraries speak too, from a level such as {@code warn} or {@code info}.
  */
 public final class Logging extends ContextAwareBase implements Configurator {
     private static final String SERVICE = "io.headwater.service.";
+
+    /** These say why a broker halts. Others also call a request an error that its client just sends again. */
+    private static final List<String> BROKER_FAULTS =
+            List.of("kafka.log", "org.apache.kafka.storage", "org.apache.kafka.server.fault");
 
     @Override
     public ExecutionStatus configure(LoggerContext loggers) {
@@ -41,9 +46,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
         Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
         root.addAppender(console);
         root.setLevel(libraries);
-        loggers.getLogger("kafka").setLevel(libraries.isGreaterOrEqual(Level.ERROR) ? Level.ERROR : libraries);
-        // It logs each batch that it turns away, though the client is told, and mostly just sends it again.
-        loggers.getLogger("kafka.server.ReplicaManager").setLevel(libraries);
+        for (String name : BROKER_FAULTS) {
+            loggers.getLogger(name).setLevel(libraries.isGreaterOrEqual(Level.ERROR) ? Level.ERROR : libraries);
+        }
         loggers.getLogger("io.headwater").setLevel(libraries.isGreaterOrEqual(Level.INFO) ? Level.INFO : libraries);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }

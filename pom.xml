@@ -26,6 +26,7 @@
     <module>producers</module>
     <module>streams-rules</module>
     <module>loaders</module>
+    <module>feeds</module>
     <module>lineage</module>
     <module>operations</module>
     <module>ui</module>
@@ -111,6 +112,11 @@
       <dependency>
         <groupId>io.headwater</groupId>
         <artifactId>headwater-loaders</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.headwater</groupId>
+        <artifactId>headwater-feeds</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>io.headwater</groupId>
+      <artifactId>headwater-feeds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.headwater</groupId>
       <artifactId>headwater-operations</artifactId>
     </dependency>
     <dependency>

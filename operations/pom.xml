@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>io.headwater</groupId>
+      <artifactId>headwater-lineage</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.headwater</groupId>
       <artifactId>headwater-testing</artifactId>
       <scope>test</scope>
     </dependency>

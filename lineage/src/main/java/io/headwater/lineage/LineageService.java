@@ -5,6 +5,7 @@ import io.headwater.lineage.fold.Follower;
 import io.headwater.lineage.fold.Intake;
 import io.headwater.lineage.fold.SharedFold;
 import io.headwater.lineage.graph.Estate;
+import io.headwater.lineage.graph.View;
 import io.headwater.lineage.observe.Liveness;
 import io.headwater.lineage.observe.Observer;
 import io.headwater.lineage.rest.Routes;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +69,11 @@ public final class LineageService implements AutoCloseable {
         if (!ready) {
             throw notReady();
         }
+    }
+
+    /** Asks the graph as it is now, or throws the 503 that says why it cannot. */
+    public <T> T read(Function<View, T> question) {
+        return readyEstate().read(question);
     }
 
     /** Adds the routes under {@code /api/v1}. They leave their errors to {@link io.headwater.lineage.rest.Problems}. */

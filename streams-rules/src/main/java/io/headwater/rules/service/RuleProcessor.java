@@ -87,6 +87,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     public void process(Record<byte[], byte[]> record) {
         RecordMetadata source = context.recordMetadata().orElseThrow();
         pace.processed();
+        JudgedAt.stamp(record.headers(), context.currentSystemTimeMs());
         if (misfit == null) {
             try {
                 process(record, source);

@@ -3,10 +3,12 @@ info:
   title: Headwater
   version: "1"
   description: >-
-    Lineage of Kafka pipelines. Times are RFC 3339 in UTC. A property that is not required is left out when it is
-    unknown or empty, and is never null. Errors are RFC 9457 problem documents; every question gets a 503 until the
-    server has read the metadata topic.
+    Lineage and steering of Kafka pipelines. Times are RFC 3339 in UTC. A property that is not required is left out
+    when it is unknown or empty, and is never null. Errors are RFC 9457 problem documents; every question gets a 503 until the
+    server has read the metadata topic. If the server has tokens, each operation needs the right that its `security`
+    names.
 servers: [{url: /api/v1}]
+security: [{token: [lineage]}]
 
 paths:
   /overview:
@@ -40,6 +42,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: retire
+      security: [{token: [admin]}]
       summary: Retires a node. History keeps it, and a newer declaration brings it back
       responses:
         "204": {description: Retired}
@@ -123,6 +126,18 @@ paths:
       responses:
         "200": {description: The points, content: {application/json: {schema: {$ref: "#/components/schemas/Series"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /nodes/{id}/trace:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      operationId: trace
+      security: [{token: [data]}]
+      summary: One row's way from its source, through each rule's verdict, to this table or topic and beyond
+      parameters:
+        - {name: key, in: query, required: true, description: "As in `42`, `42,a`, `shop=a,id=42` or `[42,\"a\"]`", schema: {type: string}}
+        - {name: limit, in: query, description: Most changes of the row, schema: {type: integer, minimum: 1, maximum: 100, default: 10}}
+      responses:
+        "200": {description: The row's changes, content: {application/json: {schema: {$ref: "#/components/schemas/Trace"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /services:
     get:
       operationId: services
@@ -131,6 +146,55 @@ paths:
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200000, default: 1000}}
       responses:
         "200": {description: The services, content: {application/json: {schema: {$ref: "#/components/schemas/Services"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /services/{id}/pause:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: pause
+      security: [{token: [admin]}]
+      summary: Pauses a producer, rule service or loader, on whatever host it runs
+      responses:
+        "200": {$ref: "#/components/responses/Steered"}
+        "202": {$ref: "#/components/responses/Steered"}
+        default: {$ref: "#/components/responses/Problem"}
+  /services/{id}/resume:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: resume
+      security: [{token: [admin]}]
+      summary: Lets a paused or failed service go on
+      responses:
+        "200": {$ref: "#/components/responses/Steered"}
+        "202": {$ref: "#/components/responses/Steered"}
+        default: {$ref: "#/components/responses/Problem"}
+  /services/{id}/snapshot:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: snapshot
+      security: [{token: [admin]}]
+      summary: Has tables read again. For a rule service or loader, it asks the producers upstream
+      parameters:
+        - {name: table, in: query, description: "A name or pattern. Without it, all tables", schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Steered"}
+        "202": {$ref: "#/components/responses/Steered"}
+        default: {$ref: "#/components/responses/Problem"}
+  /services/{id}/remove:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: remove
+      security: [{token: [admin]}]
+      summary: Stops a service, frees what it holds in its source, and retires it from the graph
+      responses:
+        "200": {$ref: "#/components/responses/Steered"}
+        "202": {$ref: "#/components/responses/Steered"}
+        default: {$ref: "#/components/responses/Problem"}
+  /alerts:
+    get:
+      operationId: alerts
+      summary: The alerts that fire now, or have notices still to deliver
+      responses:
+        "200": {description: The alerts, content: {application/json: {schema: {$ref: "#/components/schemas/Alerts"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /landscape:
     get:
@@ -156,6 +220,7 @@ paths:
   /lineage:
     post:
       operationId: ingest
+      security: [{token: [emit]}, {token: [admin]}]
       summary: Takes one OpenLineage run, job or dataset event, plain or gzipped
       requestBody: {required: true, content: {application/json: {schema: {type: object}}}}
       responses:
@@ -164,10 +229,51 @@ paths:
   /lineage/batch:
     post:
       operationId: ingestBatch
+      security: [{token: [emit]}, {token: [admin]}]
       summary: Takes an array of OpenLineage events. If one is malformed, none is stored
       requestBody: {required: true, content: {application/json: {schema: {type: array, items: {type: object}}}}}
       responses:
         "200": {description: Kafka has the events, content: {application/json: {schema: {$ref: "#/components/schemas/BatchResult"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /rules:
+    get:
+      operationId: rules
+      security: [{token: [data]}]
+      summary: The rule services in the server's own pipeline file
+      responses:
+        "200": {description: The services, content: {application/json: {schema: {$ref: "#/components/schemas/RuleServices"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /rules/try:
+    post:
+      operationId: tryRules
+      security: [{token: [data]}]
+      summary: Runs steps on a topic's recent records or on a sample, and writes nothing
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/TrialRequest"}}}}
+      responses:
+        "200": {description: "The result, or the mistakes", content: {application/json: {schema: {$ref: "#/components/schemas/TrialReply"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /session:
+    get:
+      operationId: session
+      security: []
+      summary: Whether a login is needed, and what the caller may do
+      responses:
+        "200": {description: The session, content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: logIn
+      security: []
+      summary: Exchanges a token for a cookie, which a browser then sends in its place
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [token], properties: {token: {type: string}}}}}}
+      responses:
+        "200": {description: Logged in, content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: logOut
+      security: []
+      summary: Logs out
+      responses:
+        "204": {description: Logged out}
         default: {$ref: "#/components/responses/Problem"}
   /openapi.json:
     get:
@@ -176,8 +282,102 @@ paths:
       responses:
         "200": {description: The document, content: {application/json: {schema: {type: object}}}}
 
+  # Outside /api/v1
+  /health:
+    servers: [{url: /}]
+    get:
+      operationId: health
+      security: []
+      summary: Answers 200 once the server is ready
+      responses:
+        "200": {description: Ready, content: {application/json: {schema: {type: object, required: [status], properties: {status: {enum: [ready]}}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /metrics:
+    servers: [{url: /}]
+    get:
+      operationId: metrics
+      summary: The figures of this process, for Prometheus
+      responses:
+        "200": {description: The figures, content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  # Confluent's schema registry API, where the registry is the built-in one
+  /registry:
+    servers: [{url: /}]
+    get: {operationId: registry, summary: An empty object, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/subjects:
+    servers: [{url: /}]
+    get: {operationId: subjects, summary: The names of all subjects, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/subjects/{subject}:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    post: {operationId: findSchema, summary: The version under which a subject has a schema, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+    delete: {operationId: deleteSchema, summary: "Is refused, here and at any path below: records may still need the schema", security: [{token: [admin]}], responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/subjects/{subject}/versions:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    get: {operationId: versions, summary: The numbers of a subject's versions, responses: {default: {$ref: "#/components/responses/Registry"}}}
+    post: {operationId: registerSchema, summary: Registers an Avro schema, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/subjects/{subject}/versions/{version}:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/version"}]
+    get: {operationId: version, summary: "One version, with its id and schema", responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/subjects/{subject}/versions/{version}/schema:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/version"}]
+    get: {operationId: versionSchema, summary: Only its schema, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/schemas/types:
+    servers: [{url: /}]
+    get: {operationId: schemaTypes, summary: Only AVRO, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/schemas/ids/{id}:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get: {operationId: schemaById, summary: A schema as text, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/schemas/ids/{id}/schema:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get: {operationId: plainSchemaById, summary: A schema as JSON, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/schemas/ids/{id}/versions:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get: {operationId: schemaVersions, summary: The subjects and versions that have a schema, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/schemas/ids/{id}/subjects:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get: {operationId: schemaSubjects, summary: The subjects that have a schema, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/config:
+    servers: [{url: /}]
+    get: {operationId: compatibility, summary: Always NONE, responses: {default: {$ref: "#/components/responses/Registry"}}}
+    put: {operationId: setCompatibility, summary: Takes only NONE, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/config/{subject}:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    get: {operationId: subjectCompatibility, summary: Always NONE, responses: {default: {$ref: "#/components/responses/Registry"}}}
+    put: {operationId: setSubjectCompatibility, summary: Takes only NONE, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/mode:
+    servers: [{url: /}]
+    get: {operationId: registryMode, summary: Always READWRITE, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/compatibility/subjects/{subject}/versions:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/subject"}]
+    post: {operationId: checkAllVersions, summary: Finds any valid schema compatible, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+  /registry/compatibility/subjects/{subject}/versions/{version}:
+    servers: [{url: /}]
+    parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/version"}]
+    post: {operationId: checkVersion, summary: Finds any valid schema compatible, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+
 components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: "One of the server's tokens. It may also come as the password of a Basic login, or as the cookie of `/session`"}
+
+  requestBodies:
+    Registry:
+      required: true
+      content: {application/vnd.schemaregistry.v1+json: {schema: {type: object, properties: {schema: {type: string}, compatibility: {enum: [NONE]}}}}}
+
   parameters:
+    subject: {name: subject, in: path, required: true, schema: {type: string}}
+    version: {name: version, in: path, required: true, description: "From 1, or `latest`", schema: {type: string}}
     id: {name: id, in: path, required: true, schema: {type: string}}
     at: {name: at, in: query, description: "Answer as of this time, without live figures", schema: {type: string, format: date-time}}
     format: {name: format, in: query, schema: {enum: [json, openlineage, mermaid, dot, csv], default: json}}
@@ -186,6 +386,12 @@ components:
     Problem:
       description: What went wrong, and the cure
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Registry:
+      description: As Confluent's registry answers. An error has `error_code` and `message`
+      content: {application/vnd.schemaregistry.v1+json: {schema: {}}}
+    Steered:
+      description: With 202, the request is stored but the running instances have not confirmed it yet
+      content: {application/json: {schema: {type: object, required: [message, done], properties: {message: {type: string}, done: {type: boolean}}}}}
     Graph:
       description: Nodes and edges. The format `openlineage` gives one event a line
       headers:
@@ -254,6 +460,8 @@ components:
             partitions: {type: integer}
             instances: {type: array, description: On every service, items: {$ref: "#/components/schemas/Instance"}}
             pipeline: {type: string}
+            retainedLogBytes: {$ref: "#/components/schemas/RetainedLog"}
+            snapshot: {$ref: "#/components/schemas/SnapshotProgress"}
             lastError: {$ref: "#/components/schemas/Error"}
             rules: {type: array, items: {$ref: "#/components/schemas/RuleCounter"}}
             counters: {type: object, description: Counts since its instances started, additionalProperties: {type: integer}}
@@ -284,6 +492,16 @@ components:
         rate: {type: number}
         lagRecords: {type: integer}
         lagMs: {type: integer}
+    RetainedLog: {type: integer, description: "Bytes of log that a producer's source keeps: for its slot in PostgreSQL, all binlogs in MySQL"}
+    SnapshotProgress:
+      type: object
+      description: Only while a snapshot runs
+      required: [tables, rows]
+      properties:
+        tables: {type: integer, description: Those that are not finished}
+        rows: {type: integer}
+        estimatedRows: {type: integer}
+        secondsLeft: {type: integer}
     Error:
       type: object
       required: [time, message]
@@ -478,6 +696,8 @@ components:
                 properties:
                   hosts: {$ref: "#/components/schemas/Names"}
                   pipeline: {type: string}
+                  retainedLogBytes: {$ref: "#/components/schemas/RetainedLog"}
+                  snapshot: {$ref: "#/components/schemas/SnapshotProgress"}
                   lastError: {$ref: "#/components/schemas/Error"}
         truncated: {type: boolean}
 
@@ -570,3 +790,175 @@ components:
           type: object
           required: [received, successful, failed]
           properties: {received: {type: integer}, successful: {type: integer}, failed: {type: integer}}
+
+    Alerts:
+      type: object
+      required: [alerts]
+      properties:
+        alerts:
+          type: array
+          items:
+            type: object
+            required: [name, when, pipeline, subject, firing, since, message, undelivered]
+            properties:
+              name: {type: string}
+              when: {type: string, description: "The condition, as the pipeline file has it"}
+              pipeline: {type: string}
+              subject: {type: string, description: The name of a service or dataset}
+              firing: {type: boolean}
+              since: {$ref: "#/components/schemas/Time"}
+              message: {type: string}
+              undelivered: {type: integer, description: Notices that its webhook or mail server has not taken yet}
+
+    Session:
+      type: object
+      required: [loginRequired, loggedIn, rights]
+      properties:
+        loginRequired: {type: boolean, description: The server has tokens}
+        loggedIn: {type: boolean}
+        rights: {type: array, items: {enum: [lineage, data, admin, emit]}}
+
+    RuleServices:
+      type: object
+      required: [services]
+      properties:
+        services:
+          type: array
+          items:
+            type: object
+            required: [name, from, to, steps]
+            properties: {name: {type: string}, from: {type: string}, to: {type: string}, steps: {type: string, description: As YAML}}
+    TrialRequest:
+      type: object
+      required: [topic]
+      properties:
+        topic: {type: string}
+        steps: {type: string, description: As YAML}
+        sample: {type: string, description: "Rows as JSON Lines, in place of the topic's records"}
+        limit: {type: integer, minimum: 1, maximum: 200, description: "How many recent records. Without it, 20"}
+    TrialReply:
+      type: object
+      required: [inputs, mistakes]
+      properties:
+        inputs: {type: array, description: The topic's columns, items: {type: object, required: [name, type], properties: {name: {type: string}, type: {type: string}}}}
+        mistakes:
+          type: array
+          items:
+            type: object
+            required: [message]
+            properties: {in: {enum: [steps, sample]}, line: {type: integer}, message: {type: string}}
+        trial: {$ref: "#/components/schemas/Trial", description: Only without mistakes}
+    Trial:
+      type: object
+      required: [columns, rows]
+      properties:
+        columns:
+          type: array
+          description: Those of the output
+          items:
+            type: object
+            required: [name, type]
+            properties: {name: {type: string}, type: {type: string}, expression: {type: string}}
+        rows:
+          type: array
+          items:
+            type: object
+            required: [change, fate, input, output, sources]
+            properties:
+              change: {type: string, description: The code of its change type}
+              fate: {enum: [passed, warned, filtered, quarantined, deleted]}
+              topic: {type: string, description: Where it goes}
+              reason: {type: string}
+              input: {$ref: "#/components/schemas/Values"}
+              output: {$ref: "#/components/schemas/Values"}
+              sources: {type: object, description: The input's name for each column of the output that continues one, additionalProperties: {type: string}}
+              audit:
+                type: object
+                required: [quality, verdicts]
+                properties:
+                  quality: {type: integer}
+                  verdicts: {type: array, items: {$ref: "#/components/schemas/RuleVerdict"}}
+    Values: {type: object, description: "From a column's name to its value as text, or null for NULL", additionalProperties: {type: [string, "null"]}}
+    RuleVerdict:
+      type: object
+      required: [service, rule, outcome, replaced]
+      properties:
+        service: {type: string}
+        rule: {type: string}
+        outcome: {enum: [PASS, WARN, FAIL]}
+        reason: {type: string}
+        replaced: {$ref: "#/components/schemas/Values", description: "What a fix replaced; `***` where the column is masked or dropped"}
+
+    Trace:
+      type: object
+      required: [node, key, outcome, summary, changes, truncated, searched]
+      properties:
+        node: {$ref: "#/components/schemas/Node"}
+        key: {type: string, description: As the records have it}
+        outcome: {$ref: "#/components/schemas/TraceOutcome", description: "Of the newest change, or `not-found`"}
+        summary: {type: string}
+        changes: {type: array, description: Newest first, items: {$ref: "#/components/schemas/TracedChange"}}
+        truncated: {type: boolean, description: "There may be older changes: `limit` or the time for a search ran out"}
+        searched:
+          type: array
+          items:
+            type: object
+            required: [topic, offsets]
+            properties:
+              topic: {type: string}
+              offsets: {type: integer, description: How many were read}
+              since: {$ref: "#/components/schemas/Time", description: The time of the oldest record that the topic still holds}
+    TraceOutcome:
+      description: "`arrived` is the only one that is not a step's: the change has got to the end of each way"
+      enum: [arrived, written, loaded, skipped, unknown, waiting, routed, filtered, quarantined, not-found]
+    TracedChange:
+      type: object
+      required: [type, outcome, summary, steps]
+      properties:
+        type:
+          description: "`read`: by a snapshot or poll. `absent`: a later snapshot lacks the row"
+          enum: [insert, update, delete, read, truncate, absent, unreadable]
+        outcome: {$ref: "#/components/schemas/TraceOutcome"}
+        summary: {type: string}
+        system: {type: string}
+        transaction: {type: string}
+        rowId: {type: string}
+        position: {type: string}
+        commitTime: {$ref: "#/components/schemas/Time"}
+        readTime: {$ref: "#/components/schemas/Time"}
+        steps: {type: array, description: Each is followed by those that come of it, items: {$ref: "#/components/schemas/TraceStep"}}
+    TraceStep:
+      type: object
+      description: What one service did with the change
+      required: [outcome, hosts, row, verdicts, edits]
+      properties:
+        service: {$ref: "#/components/schemas/Node", description: Absent where the writer of a topic is not known}
+        from: {$ref: "#/components/schemas/Node"}
+        to: {$ref: "#/components/schemas/Node", description: "Where it went or, if it waits, where it is bound"}
+        outcome: {$ref: "#/components/schemas/TraceOutcome"}
+        reason: {type: string}
+        rule: {type: string, description: The rule that held it back}
+        hosts: {$ref: "#/components/schemas/Names", description: Where the service ran at the time}
+        time: {$ref: "#/components/schemas/Time"}
+        tookMs: {type: integer, description: "Since the step before, or for the first step since the commit"}
+        partition: {type: integer}
+        offset: {type: integer}
+        row: {type: array, description: As it was written, items: {$ref: "#/components/schemas/TraceCell"}}
+        verdicts: {type: array, items: {$ref: "#/components/schemas/RuleVerdict"}}
+        edits:
+          type: array
+          description: "Columns that the steps changed or renamed, added (no `before`) or dropped (no `after`)"
+          items:
+            type: object
+            properties:
+              before: {$ref: "#/components/schemas/TraceCell"}
+              after: {$ref: "#/components/schemas/TraceCell"}
+              expression: {type: string}
+    TraceCell:
+      type: object
+      required: [column]
+      properties:
+        column: {type: string}
+        value: {type: string, description: "Absent for NULL, and if it is hidden"}
+        hidden: {type: boolean, description: It is masked or dropped on the way to the node that was asked}
+        cut: {type: boolean, description: "`value` is only its first 1,000 characters"}

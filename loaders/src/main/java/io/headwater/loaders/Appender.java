@@ -4,6 +4,7 @@ import io.headwater.databases.Dialect;
 import io.headwater.databases.Sql;
 import io.headwater.databases.TableWriter;
 import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.Special;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,7 +41,7 @@ final class Appender implements Sink {
         for (Batch.Outcome outcome : changes) {
             @Nullable Object[] row = projection.row(outcome.last());
             for (int i = 0; i < row.length; i++) {
-                if (Batch.isUnavailable(row[i])) {
+                if (Special.isUnavailable(row[i])) {
                     row[i] = null;
                     report.unavailable(projection.table().columns().get(i).name());
                 }

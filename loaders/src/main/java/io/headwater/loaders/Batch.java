@@ -70,16 +70,12 @@ final class Batch implements Task {
         return weight;
     }
 
-    static boolean isUnavailable(@Nullable Object value) {
-        return value instanceof Special && value.equals(Special.UNAVAILABLE);
-    }
-
     /** A value that is unavailable keeps the one before it. */
     private static Outcome collapse(Outcome earlier, Outcome later) {
         Change last = later.last;
         @Nullable Object[] row = last.row().clone();
         for (int i = 0; i < row.length; i++) {
-            if (isUnavailable(row[i])) {
+            if (Special.isUnavailable(row[i])) {
                 if (!earlier.last.type().hasRow()) {
                     // The row was deleted, came back, and is gone from the source again: it stays deleted.
                     return earlier;

@@ -73,6 +73,10 @@ public final class Loader implements Service {
         }
     }
 
+    public LoaderSettings settings() {
+        return settings;
+    }
+
     public Database database() {
         return settings.database();
     }

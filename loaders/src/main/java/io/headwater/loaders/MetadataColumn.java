@@ -6,6 +6,8 @@ import io.headwater.schematypes.Audit;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
+import io.headwater.schematypes.Special;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +28,7 @@ enum MetadataColumn {
     SOURCE_POSITION(ColumnType.TEXT, change -> change.origin().position()),
     COMMIT_TIME(new ColumnType.Moment(6), change -> change.origin().commitTime()),
     READ_TIME(new ColumnType.Moment(6), change -> change.origin().readTime()),
+    LOAD_TIME(new ColumnType.Moment(6), change -> Instant.ofEpochMilli(System.currentTimeMillis())),
     QUALITY(ColumnType.SMALLINT, MetadataColumn::quality),
     VERDICTS(ColumnType.JSON, MetadataColumn::verdicts);
 
@@ -67,7 +70,7 @@ enum MetadataColumn {
     private static @Nullable String unavailable(Change change) {
         List<String> names = new ArrayList<>(0);
         for (int i = 0; i < change.row().length; i++) {
-            if (Batch.isUnavailable(change.row()[i])) {
+            if (Special.isUnavailable(change.row()[i])) {
                 names.add(change.schema().columns().get(i).name());
             }
         }

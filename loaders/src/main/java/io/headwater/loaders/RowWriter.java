@@ -3,6 +3,7 @@ package io.headwater.loaders;
 import io.headwater.databases.Dialect;
 import io.headwater.databases.TableWriter;
 import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.Special;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -132,7 +133,7 @@ final class RowWriter implements Sink {
         Map<List<Integer>, List<@Nullable Object[]>> byColumns = new HashMap<>();
         for (@Nullable Object[] row : rows) {
             List<Integer> available = IntStream.range(0, row.length)
-                    .filter(i -> !Batch.isUnavailable(row[i]))
+                    .filter(i -> !Special.isUnavailable(row[i]))
                     .boxed()
                     .toList();
             byColumns
@@ -150,7 +151,7 @@ final class RowWriter implements Sink {
 
     private static boolean isPartial(@Nullable Object[] row) {
         for (Object value : row) {
-            if (Batch.isUnavailable(value)) {
+            if (Special.isUnavailable(value)) {
                 return true;
             }
         }

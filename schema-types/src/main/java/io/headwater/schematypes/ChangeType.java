@@ -15,7 +15,9 @@ public enum ChangeType {
     /** Mark: the table has this record's schema, and all its rows follow. */
     SNAPSHOT_START("B"),
     /** Mark: a row that has not been written since the last start mark no longer exists. */
-    SNAPSHOT_END("E");
+    SNAPSHOT_END("E"),
+    /** Mark: in a topic that holds several tables in commit order, a source transaction ends. It names no table. */
+    COMMIT("C");
 
     private static final ChangeType[] ALL = values();
 

@@ -1,5 +1,7 @@
 package io.headwater.schematypes;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Stands in a row for a value that its column's Java class cannot hold, such as a decimal {@code NaN}, the date
  * {@code infinity} or the time {@code 24:00:00}.
@@ -15,6 +17,11 @@ public record Special(String text) {
      * the row. This never overwrites a value.
      */
     public static final Special UNAVAILABLE = new Special("unavailable");
+
+    /** Whether a row's value is {@link #UNAVAILABLE}. */
+    public static boolean isUnavailable(@Nullable Object value) {
+        return value instanceof Special && value.equals(UNAVAILABLE);
+    }
 
     @Override
     public String toString() {

@@ -1,6 +1,7 @@
 package io.headwater.wire;
 
 import io.headwater.schematypes.Change;
+import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import io.headwater.schematypes.avro.AvroSchemas;
 import io.headwater.schematypes.avro.ChangeWriter;
@@ -12,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.util.NonCopyingByteArrayOutputStream;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Serializer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +30,10 @@ public final class ChangeSerializer implements Serializer<Change> {
 
     private final RegistryHolder registry;
     private final Map<String, Format> newest = new ConcurrentHashMap<>();
+    private final Map<String, Map<TableName, Format>> newestOfShared = new ConcurrentHashMap<>();
     private final Map<Use, Format> formats = new ConcurrentHashMap<>();
 
-    private record Use(String topic, TableSchema schema) {}
+    private record Use(String topic, TableSchema schema, boolean shared) {}
 
     private record Format(TableSchema schema, byte[] header, ChangeWriter writer) {}
 
@@ -56,7 +59,20 @@ public final class ChangeSerializer implements Serializer<Change> {
 
     @Override
     public byte[] serialize(String topic, Change change) {
-        Format format = format(topic, change.schema());
+        return write(format(newest, topic, topic, change.schema(), false), change);
+    }
+
+    /** With the header of {@link SharedTopics}, each table's schemas go under a subject of their own. */
+    @Override
+    public byte[] serialize(String topic, Headers headers, Change change) {
+        if (!SharedTopics.isShared(headers)) {
+            return serialize(topic, change);
+        }
+        Map<TableName, Format> tables = newestOfShared.computeIfAbsent(topic, first -> new ConcurrentHashMap<>());
+        return write(format(tables, change.schema().name(), topic, change.schema(), true), change);
+    }
+
+    private static byte[] write(Format format, Change change) {
         Output output = OUTPUT.get();
         boolean reusable = false;
         try {
@@ -81,18 +97,20 @@ public final class ChangeSerializer implements Serializer<Change> {
     }
 
     @SuppressWarnings("ReferenceEquality") // The same instance spares comparing every column for every row.
-    private Format format(String topic, TableSchema schema) {
-        @Nullable Format format = newest.get(topic);
+    private <K> Format format(Map<K, Format> last, K key, String topic, TableSchema schema, boolean shared) {
+        @Nullable Format format = last.get(key);
         if (format == null || format.schema != schema) {
-            Format known = formats.computeIfAbsent(new Use(topic, schema), this::register);
+            Format known = formats.computeIfAbsent(new Use(topic, schema, shared), this::register);
             format = new Format(schema, known.header, known.writer);
-            newest.put(topic, format);
+            last.put(key, format);
         }
         return format;
     }
 
     private Format register(Use use) {
-        int id = registry.get().register(SchemaRegistry.subject(use.topic), AvroSchemas.toAvro(use.schema));
+        var avro = AvroSchemas.toAvro(use.schema);
+        int id = registry.get()
+                .register(use.shared ? SharedTopics.subject(use.topic, avro) : SchemaRegistry.subject(use.topic), avro);
         byte[] header = new byte[ChangeDeserializer.HEADER];
         ByteBuffer.wrap(header).putInt(1, id);
         return new Format(use.schema, header, new ChangeWriter(use.schema));

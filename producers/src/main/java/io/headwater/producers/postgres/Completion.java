@@ -6,6 +6,7 @@ import io.headwater.runtime.PassingFault;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.Special;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -103,7 +104,7 @@ final class Completion {
                 .map(change -> Objects.requireNonNull(change.row()))
                 .toList();
         int[] wanted = IntStream.range(0, schema.columns().size())
-                .filter(i -> lacking.stream().anyMatch(row -> RowChange.isUnavailable(row[i])))
+                .filter(i -> lacking.stream().anyMatch(row -> Special.isUnavailable(row[i])))
                 .toArray();
         TableSchema now = lacking.isEmpty() ? null : asItIsNow(connection, table, wanted);
         if (now == null) {
@@ -182,7 +183,7 @@ final class Completion {
     /** If the row has gone, its values stay unavailable. */
     private static void fill(@Nullable Object[] row, int[] wanted, @Nullable Object[] values) {
         for (int i = 0; Boolean.TRUE.equals(values[wanted.length]) && i < wanted.length; i++) {
-            if (RowChange.isUnavailable(row[wanted[i]])) {
+            if (Special.isUnavailable(row[wanted[i]])) {
                 row[wanted[i]] = values[i];
             }
         }

@@ -25,10 +25,10 @@ record RowChange(
     boolean lacksValues() {
         boolean lacks = false;
         for (int i = 0; row != null && i < row.length; i++) {
-            if (isUnavailable(row[i])) {
+            if (Special.isUnavailable(row[i])) {
                 // A large value that was left out is not NULL, so a NULL in the old row only means that it is not
                 // there.
-                boolean generated = old != null && isUnavailable(old[i]);
+                boolean generated = old != null && Special.isUnavailable(old[i]);
                 if (old != null && old[i] != null && !generated) {
                     row[i] = old[i];
                 } else {
@@ -48,9 +48,5 @@ record RowChange(
         } else if (old != null) {
             output.delete(old, whole, moment);
         }
-    }
-
-    static boolean isUnavailable(@Nullable Object value) {
-        return value instanceof Special && value.equals(Special.UNAVAILABLE);
     }
 }

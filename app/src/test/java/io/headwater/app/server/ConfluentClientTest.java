@@ -91,7 +91,7 @@ class ConfluentClientTest {
 
     private JsonNode confluent(String action, String topic, String input) throws IOException, InterruptedException {
         Path errors = rig.file.resolveSibling("node.log");
-        Process node = new ProcessBuilder("node", "src/test/confluent/client.js", registry, action, topic)
+        Process node = new ProcessBuilder("node", "src/test/clients/confluent.js", registry, action, topic)
                 .redirectError(errors.toFile())
                 .start();
         try (OutputStream in = node.getOutputStream()) {

@@ -1,4 +1,4 @@
-// Confluent's own client against a registry: `node client.js URL read|write TOPIC`, with JSON on standard input.
+// Confluent's own client against a registry: `node confluent.js URL read|write TOPIC`, with JSON on standard input.
 import { readFileSync } from "node:fs";
 import confluent from "@confluentinc/schemaregistry";
 

@@ -32,6 +32,7 @@
     <module>ui</module>
     <module>app</module>
     <module>examples/library</module>
+    <module>fuzz</module>
     <module>benchmarks</module>
   </modules>
 
@@ -302,6 +303,38 @@
               </manifest>
             </archive>
           </configuration>
+        </plugin>
+        <!-- For the three libraries. A build without the archive needs neither jar. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <configuration>
+            <skipSource>${skipArchive}</skipSource>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <skip>${skipArchive}</skip>
+            <doclint>all,-missing</doclint>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

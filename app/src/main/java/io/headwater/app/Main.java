@@ -41,7 +41,8 @@ public final class Main {
             SnapshotCommand.class,
             StatusCommand.class,
             LineageCommand.class,
-            ImpactCommand.class);
+            ImpactCommand.class,
+            CompletionCommand.class);
 
     private Main() {}
 

@@ -3,6 +3,7 @@ package io.headwater.app.ask;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.headwater.app.server.Tls;
 import io.headwater.lineage.event.Namespaces;
 import io.headwater.schematypes.HeadwaterException;
 import java.io.IOException;
@@ -12,10 +13,13 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.IntSupplier;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -60,6 +64,13 @@ final class ServerOptions {
 
     @Option(names = "--token", paramLabel = "TOKEN", description = "A token for the server. Default: HEADWATER_TOKEN.")
     private @Nullable String token = System.getenv("HEADWATER_TOKEN");
+
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE",
+            defaultValue = "${env:HEADWATER_CA}",
+            description = "A PEM file of the certificates to trust. Default: HEADWATER_CA, or Java's own.")
+    private @Nullable String authority;
 
     @Option(names = "--json", description = "Print the server's answer as JSON.")
     boolean json;
@@ -113,10 +124,17 @@ final class ServerOptions {
             // HttpClient takes several times as long to start.
             HttpURLConnection connection =
                     (HttpURLConnection) address(path + query).toURL().openConnection();
+            if (connection instanceof HttpsURLConnection secured && authority != null && !authority.isBlank()) {
+                secured.setSSLSocketFactory(Tls.trusting(Path.of(authority)).getSocketFactory());
+            }
             connection.setConnectTimeout(CONNECT_MILLIS);
             connection.setReadTimeout(ANSWER_MILLIS);
             connection.setInstanceFollowRedirects(false);
             if (token != null && !token.isBlank()) {
+                // The refusal of a header would quote it.
+                if (!token.strip().matches("[ -~]+")) {
+                    throw new BadQuestionException("A token is one line of printable ASCII characters.");
+                }
                 connection.setRequestProperty("Authorization", "Bearer " + token.strip());
             }
             int status = connection.getResponseCode();
@@ -127,8 +145,14 @@ final class ServerOptions {
                         "true".equals(connection.getHeaderField("Headwater-Truncated")));
             }
         } catch (IOException e) {
+            if (e instanceof SSLException || String.valueOf(e.getMessage()).contains("HTTPS hostname")) {
+                throw new HeadwaterException(
+                        "Cannot speak TLS with " + shown() + ": " + e.getMessage()
+                                + ". Use a name that its certificate has, and give a private authority's certificate with --ca.");
+            }
             throw new HeadwaterException("Cannot reach a server at " + shown() + ": " + e.getMessage()
-                    + ". Start one with a pipeline file that has a server section, or name another with --server.");
+                    + ". Start one with a pipeline file that has a server section, or name another with --server"
+                    + (shown().startsWith("https") ? "." : ", with https:// if it has tls."));
         }
     }
 

@@ -60,7 +60,7 @@ public final class PipelineFile {
         Optional<Pipeline.Kafka> kafka = attempt(() -> KafkaSection.kafka(top, file));
         Optional<Map<String, String>> registry = attempt(() -> KafkaSection.registry(top));
         Optional<ServerSettings> server =
-                top.find("server").flatMap(setting -> attempt(() -> ServerSection.read(setting)));
+                top.find("server").flatMap(setting -> attempt(() -> ServerSection.read(setting, file)));
 
         Map<String, Optional<Database>> databases = new HashMap<>();
         entries("connections")

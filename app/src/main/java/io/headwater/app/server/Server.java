@@ -16,13 +16,13 @@ import java.util.Map;
 
 /** The one HTTP server of a process: UI, REST API and schema registry. */
 public final class Server implements AutoCloseable {
-    private final ServerSettings settings;
+    private final Listener listener;
     private final LineageService lineage;
     private final Javalin javalin;
 
     /** Starts listening. */
     public Server(ServerSettings settings, Cluster cluster, List<Service> services) {
-        this.settings = settings;
+        this.listener = new Listener(settings);
         this.lineage = new LineageService(
                 cluster.settings(Map.of(), Map.of()),
                 Path.of(
@@ -37,10 +37,9 @@ public final class Server implements AutoCloseable {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
             config.startup.startupWatcherEnabled = false;
-            // Jetty would take a header for one that it has seen on the connection if only their letter case differs.
-            config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheCaseSensitive(true));
+            listener.configure(config.jetty);
             Pages.register(config);
-            config.routes.before(new Access(settings.tokens()));
+            new Access(settings.tokens()).register(config.routes);
             Problems.install(config);
             lineage.addRoutes(config);
             new Workbench(cluster, services).register(config.routes);
@@ -53,7 +52,7 @@ public final class Server implements AutoCloseable {
             }
         });
         try {
-            javalin.start(settings.host(), settings.port());
+            javalin.start();
         } catch (JavalinBindException e) {
             close();
             throw new HeadwaterException(
@@ -65,8 +64,7 @@ public final class Server implements AutoCloseable {
 
     /** Where a browser on this machine finds the UI. */
     public String url() {
-        String host = settings.host().matches("127\\.0\\.0\\.1|0\\.0\\.0\\.0|::") ? "localhost" : settings.host();
-        return "http://" + (host.matches("[^\\[].*:.*") ? "[" + host + "]" : host) + ":" + javalin.port();
+        return listener.url(javalin.port());
     }
 
     @Override

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** A name in which {@code *} stands for any characters. */
 public final class Glob {
@@ -55,6 +57,17 @@ public final class Glob {
                     + ". Match its letter case.");
         }
         return found;
+    }
+
+    /** The topics that any of these select. A pattern never selects an internal one. */
+    public static Set<String> selectTopics(List<Glob> globs, Collection<String> existing) {
+        Set<String> selected = new TreeSet<>();
+        for (Glob glob : globs) {
+            glob.select(existing).stream()
+                    .filter(topic -> !glob.isPattern() || !topic.startsWith("_"))
+                    .forEach(selected::add);
+        }
+        return selected;
     }
 
     @Override

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -94,6 +95,12 @@ public final class HttpRegistry implements SchemaRegistry {
     public Optional<Schema> latest(String subject) {
         return call("GET", "/subjects/" + escape(subject) + "/versions/latest", null)
                 .flatMap(this::avro);
+    }
+
+    public Set<String> subjectNames() {
+        Set<String> names = new TreeSet<>();
+        call("GET", "/subjects", null).ifPresent(reply -> reply.forEach(name -> names.add(name.asText())));
+        return names;
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.admin.Admin;
@@ -79,6 +80,10 @@ public final class TopicRegistry implements SchemaRegistry {
     public synchronized Optional<Schema> latest(String subject) {
         List<Integer> versions = versions(subject);
         return versions.isEmpty() ? Optional.empty() : schema(versions.get(versions.size() - 1));
+    }
+
+    public Set<String> subjectNames() {
+        return subjects().keySet();
     }
 
     /** The ids of a subject's schemas, version 1 first. */

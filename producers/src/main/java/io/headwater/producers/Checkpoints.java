@@ -9,6 +9,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ final class Checkpoints {
 
     private final String id;
     private final Map<TableName, Table> tables = new HashMap<>();
+    private final Map<String, byte[]> ofOthers = new HashMap<>();
     private @Nullable Whole whole;
 
     /**
@@ -26,8 +29,9 @@ final class Checkpoints {
      * @param base with the ordinal, the position of the last record that was sent
      * @param request the number of the last request for a snapshot that was taken up
      * @param capture the place in the source, as its capture defines that
+     * @param order null unless its tables share a topic
      */
-    record Whole(long base, long ordinal, long request, JsonNode capture) {}
+    record Whole(long base, long ordinal, long request, JsonNode capture, CommitOrder.@Nullable State order) {}
 
     /**
      * What a table's topic has been told.
@@ -50,6 +54,8 @@ final class Checkpoints {
             } else if (value != null && key.startsWith(id + "/")) {
                 Table table = read(key, value, Table.class);
                 tables.put(table.schema.name(), table);
+            } else if (value != null && !key.contains("/")) {
+                ofOthers.put(key, value);
             }
         });
     }
@@ -58,6 +64,16 @@ final class Checkpoints {
     @Nullable
     Whole whole() {
         return whole;
+    }
+
+    /** The id of another producer that has written its commit order into this topic. */
+    Optional<String> otherWriterOf(String topicId) {
+        return ofOthers.keySet().stream()
+                .filter(key -> {
+                    CommitOrder.State order = read(key, Objects.requireNonNull(ofOthers.get(key)), Whole.class).order;
+                    return order != null && order.topicId().equals(topicId);
+                })
+                .findFirst();
     }
 
     Map<TableName, Table> tables() {

@@ -36,7 +36,7 @@ final class Origins {
         spell(++ordinal, BASE_DIGITS + 1, ORDINAL_DIGITS);
         String text = new String(position, StandardCharsets.ISO_8859_1);
         @Nullable Instant committed = moment.commitTime();
-        return new Origin(system, moment.transaction(), null, text, committed, Instant.ofEpochMilli(now));
+        return new Origin(system, moment.transaction(), moment.rowId(), text, committed, Instant.ofEpochMilli(now));
     }
 
     long base() {

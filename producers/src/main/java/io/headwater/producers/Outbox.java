@@ -6,11 +6,13 @@ import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Stored;
 import io.headwater.runtime.TopicSettings;
 import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.Origin;
 import io.headwater.schematypes.TableName;
 import io.headwater.wire.ChangeSerializer;
 import io.headwater.wire.Journal;
+import io.headwater.wire.SharedTopics;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +53,7 @@ public final class Outbox implements AutoCloseable {
     private final Map<TableName, TableOutput> outputs = new HashMap<>();
     private final Set<TableName> unsaved = new HashSet<>();
     private volatile @Nullable String tooLarge;
+    private @Nullable CommitOrder order;
     private long request;
     private long openSince;
     private boolean open;
@@ -107,8 +111,10 @@ public final class Outbox implements AutoCloseable {
         all.addAll(tables);
         Map<TableName, String> names = settings.topics(all);
         names.keySet().retainAll(new HashSet<>(tables));
+        names.replaceAll((table, name) -> SharedTopics.topicOf(name));
         Map<String, TopicDescription> topics =
-                settings.topicSettings().ensure(context.cluster().admin(), names.values());
+                settings.topicSettings().ensure(context.cluster().admin(), Set.copyOf(names.values()));
+        topics.values().forEach(this::takeUp);
         Map<TableName, TableOutput> opened = new LinkedHashMap<>();
         for (TableName table : tables) {
             TopicDescription topic = Objects.requireNonNull(topics.get(names.get(table)));
@@ -140,6 +146,25 @@ public final class Outbox implements AutoCloseable {
         request = taken.number();
     }
 
+    /** Whether changes have to be sent in the log's order across tables, and each transaction's before its end. */
+    public boolean keepsCommitOrder() {
+        return settings.ordering() == ProducerSettings.Ordering.COMMIT;
+    }
+
+    /** Says that all changes of a source transaction have been sent, if it had any. */
+    public void endTransaction() {
+        if (order != null) {
+            order.endTransaction();
+        }
+    }
+
+    /** Takes a text that the running source transaction has put into the log. It may be a note of a two-way loader. */
+    public void heard(String note) {
+        if (order != null) {
+            order.heard(note);
+        }
+    }
+
     /** Says how far the capture is behind its source. */
     public void lag(long millis) {
         context.report().lag(null, millis);
@@ -161,14 +186,15 @@ public final class Outbox implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
     public void commit(Record position) {
         begin();
+        CommitOrder.State ordered = order == null ? storedOrder() : order.checkpoint();
         try {
             for (TableName table : unsaved) {
                 TableOutput output = outputs.get(table);
                 kafka.send(checkpoints.record(table, output == null ? null : output.checkpoint()), null);
             }
             kafka.send(
-                    checkpoints.record(
-                            new Checkpoints.Whole(origins.base(), origins.ordinal(), request, tagged(position))),
+                    checkpoints.record(new Checkpoints.Whole(
+                            origins.base(), origins.ordinal(), request, tagged(position), ordered)),
                     null);
             kafka.commitTransaction();
         } catch (KafkaException e) {
@@ -186,7 +212,15 @@ public final class Outbox implements AutoCloseable {
         kafka.close(Duration.ofSeconds(open ? 5 : 0));
     }
 
-    Origin origin(Moment moment) {
+    /** Whether the rows of the running source transaction are to be left out. */
+    boolean isEcho() {
+        return order != null && order.isEcho();
+    }
+
+    Origin origin(ChangeType type, Moment moment) {
+        if (order != null) {
+            order.before(type, moment);
+        }
         return origins.next(moment, System.currentTimeMillis());
     }
 
@@ -196,13 +230,23 @@ public final class Outbox implements AutoCloseable {
     }
 
     /** With no partition, the key decides it. */
-    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the transaction's commit.
     void send(String topic, @Nullable Integer partition, byte @Nullable [] key, Change change) {
+        send(topic, partition, key, change, order == null ? null : order.headers());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the transaction's commit.
+    private void send(
+            String topic,
+            @Nullable Integer partition,
+            byte @Nullable [] key,
+            Change change,
+            @Nullable Headers headers) {
         begin();
-        byte[] value = serializer.serialize(topic, change);
+        byte[] value =
+                headers == null ? serializer.serialize(topic, change) : serializer.serialize(topic, headers, change);
         try {
             kafka.send(
-                    new ProducerRecord<>(topic, partition, key, value),
+                    new ProducerRecord<>(topic, partition, key, value, headers),
                     value.length < LARGE_RECORD
                             ? null
                             : watchSize(topic, change.schema().name(), value.length));
@@ -219,6 +263,47 @@ public final class Outbox implements AutoCloseable {
 
     static <T extends Record> Optional<T> part(JsonNode tagged, Class<T> type) {
         return Optional.ofNullable(tagged.get(type.getSimpleName())).map(tree -> Stored.fromTree(tree, type));
+    }
+
+    /** Refuses a topic in which two orders would mix, and begins the commit order if the producer keeps one. */
+    private void takeUp(TopicDescription topic) {
+        String id = topic.topicId().toString();
+        CommitOrder.State stored = storedOrder();
+        boolean shared = stored != null && stored.topicId().equals(id);
+        String refusal = "Cannot write to " + topic.name() + ": ";
+        String cure = ". Name another with the producer's setting topic, or delete this one.";
+        if (!keepsCommitOrder()) {
+            if (shared) {
+                throw new HeadwaterException(refusal + "it was written with ordering: commit" + cure);
+            }
+            return;
+        } else if (order != null) {
+            return;
+        } else if (topic.partitions().size() > 1) {
+            throw new HeadwaterException(refusal + "ordering: commit needs a topic of one partition" + cure);
+        } else if (!shared
+                && checkpoints.tables().values().stream()
+                        .anyMatch(table -> table.topicId().equals(id))) {
+            throw new HeadwaterException(refusal + "it was written with ordering: table" + cure);
+        }
+        checkpoints.otherWriterOf(id).ifPresent(other -> {
+            throw new HeadwaterException(refusal + "it holds the transactions of " + other + cure);
+        });
+        order = new CommitOrder(
+                topic.name(),
+                id,
+                stored,
+                (moment, headers) -> send(
+                        topic.name(),
+                        0,
+                        null,
+                        SharedTopics.commitMark(origins.next(moment, System.currentTimeMillis())),
+                        headers));
+    }
+
+    private CommitOrder.@Nullable State storedOrder() {
+        Checkpoints.Whole whole = checkpoints.whole();
+        return whole == null ? null : whole.order();
     }
 
     private void begin() {

@@ -6,6 +6,7 @@ import io.headwater.runtime.TopicSettings;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.Names;
 import io.headwater.schematypes.TableName;
+import io.headwater.wire.SharedTopics;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,7 +33,14 @@ public record ProducerSettings(
         Snapshots snapshots,
         long snapshotRate,
         int snapshotReaders,
-        @Nullable String start) {
+        @Nullable String start,
+        Ordering ordering) {
+
+    /** Whether each table has a topic of its own, or all share one in the order of the source's commits. */
+    public enum Ordering {
+        TABLE,
+        COMMIT
+    }
 
     /** Whether a table that is new to its topic gets a snapshot, and whether changes follow. */
     public enum Snapshots {
@@ -73,10 +81,11 @@ public record ProducerSettings(
                 snapshots,
                 snapshotRate,
                 snapshotReaders,
-                start);
+                start,
+                ordering);
     }
 
-    /** Each table's topic. Refuses a name that Kafka would, and two tables with one topic. */
+    /** Each table's topic, or its part of the shared one. Refuses a name that Kafka would, and two tables with one topic. */
     public Map<TableName, String> topics(Collection<TableName> names) {
         Map<TableName, String> topics = new LinkedHashMap<>();
         Map<String, TableName> tablesByTopic = new HashMap<>();
@@ -89,6 +98,9 @@ public record ProducerSettings(
                 throw new HeadwaterException("Cannot write " + table + " to the topic " + topicName
                         + ": a topic's name has up to 249 ASCII letters, digits, dots, hyphens and underscores."
                         + " Change the producer's setting topic.");
+            }
+            if (ordering == Ordering.COMMIT) {
+                topicName = SharedTopics.part(topicName, table);
             }
             TableName other = tablesByTopic.put(topicName, table);
             if (other != null) {

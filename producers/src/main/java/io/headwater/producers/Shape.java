@@ -6,10 +6,21 @@ import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.Keys;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table's options, fitted to one of its schemas: what its topic gets of the source's rows. */
 public final class Shape {
+    /** A table that has all these was filled by a loader. They tell of the step before, and the next loader adds its own. */
+    private static final Set<String> LOADERS_OWN = Set.of(
+            "__source_system",
+            "__source_transaction",
+            "__source_position",
+            "__commit_time",
+            "__read_time",
+            "__load_time");
+
     private final TableSchema source;
     private final TableSchema output;
     private final TableOptions options;
@@ -24,8 +35,10 @@ public final class Shape {
         this.options = options;
         List<Glob> excluded = options.excluded().stream().map(Glob::new).toList();
         List<String> key = options.keyColumns(source).stream().map(Column::id).toList();
+        boolean loaded = source.columns().stream().filter(Shape::isLoadersOwn).count() == LOADERS_OWN.size();
         List<Column> columns = source.columns().stream()
                 .filter(column -> excluded.stream().noneMatch(glob -> glob.matches(column.name())))
+                .filter(column -> !(loaded && isLoadersOwn(column)) || key.contains(column.id()))
                 .map(column -> key.contains(column.id()) ? column.withNullable(false) : column)
                 .toList();
         if (columns.isEmpty() || !columns.stream().map(Column::id).toList().containsAll(key)) {
@@ -54,7 +67,9 @@ public final class Shape {
         for (Column column : source.columns()) {
             // Some engines show a rename as a drop and an add.
             boolean gone = changed.withId(column.id()) == null;
-            for (Column shown : output.withId(column.id()) == null ? next.output.columns() : List.<Column>of()) {
+            for (Column shown : output.withId(column.id()) == null && !isLoadersOwn(column)
+                    ? next.output.columns()
+                    : List.<Column>of()) {
                 if (shown.id().equals(column.id()) || (gone && source.withId(shown.id()) == null)) {
                     throw new HeadwaterException("Cannot capture " + source.name() + ": its excluded column "
                             + column.name() + " may have become " + shown.name() + ". In exclude-columns, replace "
@@ -101,6 +116,10 @@ public final class Shape {
             }
         }
         return projected;
+    }
+
+    private static boolean isLoadersOwn(Column column) {
+        return LOADERS_OWN.contains(column.name().toLowerCase(Locale.ROOT));
     }
 
     boolean surelyLeavesOut(@Nullable Object[] row) {

@@ -9,6 +9,7 @@ import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.Keys;
+import io.headwater.wire.SharedTopics;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -92,6 +93,11 @@ public final class TableOutput {
         return skipsSnapshot;
     }
 
+    /** Whether its topic is that of all tables, so that their changes have to keep their order. */
+    public boolean isShared() {
+        return outbox.keepsCommitOrder();
+    }
+
     /** The source's schema as of the last mark, which rows must have. */
     public TableSchema schema() {
         return shape().source();
@@ -123,14 +129,15 @@ public final class TableOutput {
         if (where != null) {
             shape().deciding().forEach(column -> deciding.put(column, where.text()));
         }
-        Flow flow = provenance.flow(schema(), context.cluster().dataset(topic, shape().output()), deciding);
+        String name = isShared() ? SharedTopics.part(topic, schema().name()) : topic;
+        Flow flow = provenance.flow(schema(), context.cluster().dataset(name, shape().output()), deciding);
         context.report().declare(flow);
         // How many rows a query takes from each of several tables is not known.
         meters = flow.inputs().size() == 1
                 ? List.of(
-                        context.report().rowsTo(topic),
+                        context.report().rowsTo(name),
                         context.report().rowsFrom(flow.inputs().get(0).name()))
-                : List.of(context.report().rowsTo(topic));
+                : List.of(context.report().rowsTo(name));
     }
 
     /** Sends a mark to every partition. Its schema is the table's from here on. */
@@ -141,7 +148,7 @@ public final class TableOutput {
             adopt(old == null ? Shape.first(newSchema, options()) : old.next(newSchema));
             outbox.changed(newSchema.name());
         }
-        Change mark = Change.mark(type, shape().output(), outbox.origin(moment));
+        Change mark = Change.mark(type, shape().output(), outbox.origin(type, moment));
         for (int partition = 0; partition < partitions; partition++) {
             outbox.send(topic, partition, null, mark);
         }
@@ -240,12 +247,15 @@ public final class TableOutput {
             @Nullable Object[] row,
             @Nullable Object @Nullable [] before,
             Moment moment) {
+        if (outbox.isEcho()) {
+            return;
+        }
         uncommitted++;
         outbox.send(
                 topic,
                 partitions == 1 || key == null ? Integer.valueOf(0) : null,
                 key,
-                new Change(type, shape().output(), row, before, outbox.origin(moment), null));
+                new Change(type, shape().output(), row, before, outbox.origin(type, moment), null));
     }
 
     private TableOptions optionsOf(TableSchema table) {

@@ -6,6 +6,7 @@ import io.headwater.databases.postgres.PostgresCatalog;
 import io.headwater.producers.Capture;
 import io.headwater.producers.Producer;
 import io.headwater.producers.ProducerSettings;
+import io.headwater.producers.ProducerSettings.Ordering;
 import io.headwater.producers.ProducerSettings.Poll;
 import io.headwater.producers.ProducerSettings.Snapshots;
 import io.headwater.producers.TableOptions;
@@ -18,6 +19,7 @@ import io.headwater.runtime.Glob;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.Template;
 import io.headwater.runtime.TopicSettings;
+import io.headwater.schematypes.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,14 +51,21 @@ final class ProducerSection {
                 "start",
                 "unchanged-updates",
                 "ordering");
-        section.find("ordering").ifPresent(ordering -> ordering.choice("table"));
+        Ordering ordering = section.find("ordering")
+                .map(choice -> choice.choice(Ordering.class))
+                .orElse(Ordering.TABLE);
         Database database = connections.of(section);
         Poll poll = section.find("poll").map(ProducerSection::poll).orElse(null);
         ProducerSettings settings = new ProducerSettings(
                 name,
                 database,
                 tables(section),
-                section.find("topic").map(ProducerSection::topic).orElse(new Template("{connection}.{schema}.{table}")),
+                section.find("topic")
+                        .map(ProducerSection::topic)
+                        .orElse(new Template(
+                                ordering == Ordering.TABLE
+                                        ? "{connection}.{schema}.{table}"
+                                        : "{connection}." + Names.topicPart(name))),
                 new TopicSettings(
                         section.find("partitions")
                                 .map(count -> count.integer(1, MAX_PARTITIONS))
@@ -75,8 +84,12 @@ final class ProducerSection {
                 section.find("snapshot-readers")
                         .map(count -> count.integer(1, MAX_READERS))
                         .orElse(1),
-                section.find("start").map(Setting::word).orElse(null));
+                section.find("start").map(Setting::word).orElse(null),
+                ordering);
         requireOneWay(settings, section);
+        if (ordering == Ordering.COMMIT) {
+            requireOneStream(settings, section);
+        }
         if (settings.snapshotReaders() > 1
                 && !(settings.readsLog() && database.dialect().engine().equals(PostgresCatalog.ENGINE))) {
             throw section.require("snapshot-readers")
@@ -104,6 +117,23 @@ final class ProducerSection {
             throw section.require("tables")
                     .mistake("a producer polls all its tables or none, and a query has to be polled."
                             + " Give the producer a poll, or move the polled tables to a producer of their own.");
+        }
+    }
+
+    private static void requireOneStream(ProducerSettings settings, Section section) {
+        if (!settings.readsLog()) {
+            throw section.require("ordering")
+                    .mistake("only the log shows commits, and this producer does not read it. Remove this.");
+        }
+        if (settings.topicSettings().partitions() > 1) {
+            throw section.require("partitions")
+                    .mistake("ordering: commit keeps one order, so it has one partition. Remove this.");
+        }
+        if (!settings.topic()
+                .fill(Map.of("schema", "s", "table", "t"))
+                .equals(settings.topic().fill(Map.of()))) {
+            throw section.require("topic")
+                    .mistake("with ordering: commit all tables share one topic. Leave out {schema} and {table}.");
         }
     }
 

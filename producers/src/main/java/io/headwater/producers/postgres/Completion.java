@@ -37,19 +37,23 @@ final class Completion {
     private final Source source;
     private final Tables tables;
 
-    /** A table's changes wait behind its first that lacks values. Tables have topics of their own, so others go on. */
+    /** A table's changes wait behind its first that lacks values. Others need not, unless all share a topic. */
     private final Map<CapturedTable, List<RowChange>> waiting = new LinkedHashMap<>();
 
     private int changes;
     private long bytes;
 
     Completion(Source source, Tables tables) {
+
         this.source = source;
         this.tables = tables;
     }
 
     /** Sends the change, now or by the next {@link #flush}. */
     void accept(RowChange change, int size) throws SQLException {
+        if (changes > 0 && change.table().output().isShared() && !waiting.containsKey(change.table())) {
+            flush();
+        }
         if (!change.lacksValues() && changes == 0) {
             change.send();
             return;

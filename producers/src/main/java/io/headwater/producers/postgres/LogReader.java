@@ -5,6 +5,7 @@ import io.headwater.producers.Moment;
 import io.headwater.producers.Outbox;
 import io.headwater.runtime.Every;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -153,6 +154,8 @@ final class LogReader {
             end(message);
         } else if (kind == 'R') {
             changes.announce(Relation.parse(message));
+        } else if (current != null && kind == 'M') {
+            hear(message);
         } else if (current != null && (kind == 'I' || kind == 'U' || kind == 'D' || kind == 'T')) {
             if (++count > partialChanges) {
                 changes.send(kind, message, xid, current);
@@ -176,7 +179,22 @@ final class LogReader {
         }
     }
 
+    /** After a byte of flags and a position comes the message's prefix, which ends in a zero. */
+    private void hear(ByteBuffer message) {
+        int start = message.position() + 1 + Long.BYTES;
+        int end = start;
+        while (message.get(end) != 0) {
+            end++;
+        }
+        outbox.heard(
+                StandardCharsets.UTF_8.decode(message.slice(start, end - start)).toString());
+    }
+
     private void end(ByteBuffer message) throws SQLException {
+        if (outbox.keepsCommitOrder()) {
+            changes.flush();
+            outbox.endTransaction();
+        }
         // After a byte of flags and the commit's position comes the position that follows the commit.
         lsn = message.getLong(message.position() + 1 + Long.BYTES);
         transaction = null;

@@ -38,6 +38,7 @@ final class Stream implements AutoCloseable {
                     .withSlotOption("proto_version", 1)
                     .withSlotOption("publication_names", name)
                     .withSlotOption("binary", !asText)
+                    .withSlotOption("messages", true)
                     .withStartPosition(LogSequenceNumber.valueOf(from))
                     .withStatusInterval(1, TimeUnit.SECONDS)
                     // The driver would confirm positions that Kafka does not have.

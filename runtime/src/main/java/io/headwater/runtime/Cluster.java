@@ -36,6 +36,7 @@ public final class Cluster implements AutoCloseable {
     private final SchemaRegistry registry;
     private final Admin admin;
     private final MetadataPublisher metadata;
+    private final ControlTopic control;
 
     /** Takes the user's Kafka client settings, and a registry that it will close. */
     public Cluster(Map<String, ?> settings, SchemaRegistry registry) {
@@ -43,6 +44,7 @@ public final class Cluster implements AutoCloseable {
         this.registry = registry;
         this.admin = Admin.create(settings(Map.of(), Map.of()));
         this.metadata = new MetadataPublisher(given);
+        this.control = new ControlTopic(this);
     }
 
     /** The user's settings over Headwater's defaults for every client. */
@@ -85,8 +87,12 @@ public final class Cluster implements AutoCloseable {
         return registry;
     }
 
-    MetadataPublisher metadata() {
+    public MetadataPublisher metadata() {
         return metadata;
+    }
+
+    ControlTopic control() {
+        return control;
     }
 
     /** A topic as lineage knows it, with the canonical types that its records carry. */
@@ -108,5 +114,6 @@ public final class Cluster implements AutoCloseable {
         metadata.close();
         registry.close();
         admin.close(Duration.ZERO);
+        control.close();
     }
 }

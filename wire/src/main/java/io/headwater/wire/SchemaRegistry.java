@@ -1,6 +1,7 @@
 package io.headwater.wire;
 
 import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.Schema;
 
 /** Gives Avro schemas the ids that records carry. Implementations are safe for many threads. */
@@ -18,6 +19,11 @@ public interface SchemaRegistry extends AutoCloseable {
 
     /** The subject's newest schema. */
     Optional<Schema> latest(String subject);
+
+    /** The names of all subjects, if this registry lists them. */
+    default Set<String> subjectNames() {
+        return Set.of();
+    }
 
     @Override
     void close();

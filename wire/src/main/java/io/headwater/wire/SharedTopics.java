@@ -5,7 +5,12 @@ import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.Origin;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
+import io.headwater.schematypes.avro.AvroSchemas;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.apache.avro.Schema;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -43,6 +48,25 @@ public final class SharedTopics {
     /** The name of one table's part of a shared topic, such as {@code erp/public.sales}. No topic can have it. */
     public static String part(String topic, TableName table) {
         return topic + BEFORE_TABLE + table;
+    }
+
+    /** The newest schema of each table in these topics, by its {@link #part}, or by its topic if that is not shared. */
+    public static Map<String, TableSchema> tables(SchemaRegistry registry, Collection<String> topics) {
+        Map<String, TableSchema> tables = new TreeMap<>();
+        Set<String> subjects = registry.subjectNames();
+        for (String topic : topics) {
+            registry.latest(SchemaRegistry.subject(topic))
+                    .ifPresent(schema -> tables.put(topic, AvroSchemas.fromAvro(schema)));
+            String prefix = topic + "-headwater.";
+            subjects.stream()
+                    .filter(subject -> subject.startsWith(prefix))
+                    .flatMap(subject ->
+                            registry.latest(subject).stream().filter(schema -> subject.equals(subject(topic, schema))))
+                    .map(AvroSchemas::fromAvro)
+                    .filter(table -> !table.columns().isEmpty())
+                    .forEach(table -> tables.put(part(topic, table.name()), table));
+        }
+        return tables;
     }
 
     /** The topic that a {@link #part} belongs to. The name of a topic is returned as it is. */

@@ -2,6 +2,7 @@ package io.headwater.app.run;
 
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.pipeline.PipelineFile;
+import io.headwater.app.server.ServerSettings;
 import io.headwater.runtime.Checkup;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Faults;
@@ -16,9 +17,11 @@ import io.headwater.wire.Topics;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
@@ -42,6 +45,7 @@ public final class CheckCommand implements Callable<Integer>, Checkup {
     @Override
     public Integer call() throws Exception {
         Pipeline pipeline = PipelineFile.read(file);
+        Optional.ofNullable(pipeline.server()).map(ServerSettings::tls).ifPresent(Supplier::get);
         part("kafka", () -> checkKafka(pipeline));
         for (Service service : pipeline.services()) {
             id = ServiceContext.id(pipeline.name(), service.name());

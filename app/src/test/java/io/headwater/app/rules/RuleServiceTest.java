@@ -78,6 +78,19 @@ class RuleServiceTest {
     }
 
     @Test
+    void repeatsNothingOnceKafkaHasForgottenItsConsumerGroup() throws IOException {
+        shop.steps("- filter: cust <> 9");
+        shop.write("in", sale(INSERT, 1, 10, 1));
+        assertThat(shop.catchUp()).isTrue();
+
+        shop.forgetGroup();
+        shop.write("in", sale(INSERT, 2, 10, 1));
+        assertThat(shop.catchUp()).isTrue();
+
+        eventually(() -> assertThat(shop.read("out")).containsExactly("0I[1, 10.00, 1]", "0I[2, 10.00, 1]"));
+    }
+
+    @Test
     void aReplayBringsBackWhatTheFixedRulesPassButNoRowThatHasChangedSince() throws IOException {
         shop.steps("- {check: enough, that: amount >= 10}\n- mask: {cust: {partial: {last: 1}}}");
         shop.write(

@@ -3,6 +3,7 @@ package io.headwater.app.rules;
 import io.headwater.app.Main;
 import io.headwater.app.pipeline.PipelineFile;
 import io.headwater.app.run.Runner;
+import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.TopicSettings;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.ChangeType;
@@ -14,6 +15,7 @@ import io.headwater.wire.ChangeDeserializer;
 import io.headwater.wire.ChangeSerializer;
 import io.headwater.wire.Keys;
 import io.headwater.wire.TopicRegistry;
+import io.headwater.wire.Topics;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -115,6 +117,14 @@ final class Shop implements AutoCloseable {
                             + (change.type().isMark() ? "" : Arrays.toString(change.row()));
                 })
                 .toList();
+    }
+
+    /** Does what Kafka does to the service's consumer group after a week without members. */
+    void forgetGroup() {
+        try (Admin admin = kafka.admin()) {
+            Topics.await(admin.deleteConsumerGroups(List.of(ServiceContext.id(name, "cleanser")))
+                    .all());
+        }
     }
 
     Runner start() {

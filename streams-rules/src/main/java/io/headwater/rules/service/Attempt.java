@@ -82,12 +82,13 @@ final class Attempt implements Surroundings, AutoCloseable {
         TopicSettings brief = new TopicSettings(count, service.topics().replicas(), Map.of("retention.ms", "86400000"));
         List<TopicPartition> replays = Topics.partitions(
                 requireNonNull(brief.ensure(cluster.admin(), List.of(requests)).get(requests)));
-        progress.prepare(partitions, replays, reader);
+        KeptOffsets kept = new KeptOffsets(cluster, context.id(), input);
+        progress.prepare(partitions, replays, kept, reader);
         planAhead(partitions);
         createOutputs(count);
         partitions.addAll(replays);
         try (Seat seat = Seat.take(context.id())) {
-            Clients clients = new Clients(seat.name(), halt);
+            Clients clients = new Clients(seat.name(), halt, kept);
             KafkaStreams streams = new KafkaStreams(
                     RuleTopology.of(rules, requests, count, cluster.registry(), context.report(), this, halt),
                     clients.config(cluster, context.id(), count),

@@ -24,8 +24,10 @@ public final class Clients implements KafkaClientSupplier {
 
     private final String seat;
     private final Halt halt;
+    private final KeptOffsets kept;
 
-    Clients(String seat, Halt halt) {
+    Clients(String seat, Halt halt, KeptOffsets kept) {
+        this.kept = kept;
         this.halt = halt;
         this.seat = seat;
     }
@@ -85,7 +87,9 @@ public final class Clients implements KafkaClientSupplier {
             @Override
             public void sendOffsetsToTransaction(
                     Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
-                super.sendOffsetsToTransaction(halt.holdBack(offsets), group);
+                Map<TopicPartition, OffsetAndMetadata> committed = halt.holdBack(offsets);
+                kept.records(committed).forEach(this::send);
+                super.sendOffsetsToTransaction(committed, group);
             }
         };
     }

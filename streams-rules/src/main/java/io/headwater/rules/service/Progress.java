@@ -55,11 +55,17 @@ final class Progress {
      *
      * @param requests the partitions for replays. Their offsets outlive the input's, which go when their topic is deleted
      */
-    void prepare(List<TopicPartition> input, List<TopicPartition> requests, Reader reader) {
-        Map<TopicPartition, Long> committed = committed(false);
+    void prepare(List<TopicPartition> input, List<TopicPartition> requests, KeptOffsets kept, Reader reader) {
+        Map<TopicPartition, Long> committed = new HashMap<>(committed(false));
         String topic = input.get(0).topic();
         boolean ranBefore = requests.stream().anyMatch(committed::containsKey);
         Map<TopicPartition, OffsetAndMetadata> first = new HashMap<>();
+        if (committed.isEmpty()) {
+            KeptOffsets.Found found = kept.read();
+            ranBefore = found.ofEarlierTopic();
+            committed.putAll(found.offsets());
+            committed.forEach((partition, offset) -> first.put(partition, new OffsetAndMetadata(offset)));
+        }
         Map<TopicPartition, String> gaps = new HashMap<>();
         for (TopicPartition partition : input) {
             Reader.Span span = reader.span(partition);

@@ -118,6 +118,7 @@ final class Reader implements AutoCloseable {
         Every stuck = new Every(PATIENCE).restart();
         for (long position = from; position < to; ) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                OneTable.require(record.topic(), record.headers());
                 if (record.offset() < to && !wanted.test(record)) {
                     return false;
                 }

@@ -102,6 +102,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
 
     private void process(Record<byte[], byte[]> record, RecordMetadata source) {
         if (source.topic().equals(rules.from())) {
+            OneTable.require(rules.from(), record.headers());
             if (source.offset() >= tablesFreshUntil) {
                 refreshTables();
             }

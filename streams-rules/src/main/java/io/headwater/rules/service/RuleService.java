@@ -11,6 +11,7 @@ import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Spelling;
 import io.headwater.runtime.TopicSettings;
 import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.SharedTopics;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,7 +57,11 @@ public record RuleService(RuleSet rules, TopicSettings topics) implements Servic
     public void check(Checkup checkup) {
         Map<String, TableSchema> known = checkup.topics();
         for (String topic : inputs()) {
-            if (!known.containsKey(topic)) {
+            if (!known.containsKey(topic)
+                    && known.keySet().stream().map(SharedTopics::topicOf).anyMatch(topic::equals)) {
+                checkup.problem(OneTable.refusal(topic));
+                return;
+            } else if (!known.containsKey(topic)) {
                 checkup.problem("Cannot check the rules: " + topic
                         + " has no schema, and no service before this one would give it one."
                         + Spelling.didYouMean(topic, known.keySet()));

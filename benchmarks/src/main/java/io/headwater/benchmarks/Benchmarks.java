@@ -12,7 +12,8 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             io.headwater.benchmarks.pipeline.PipelineBenchmark.class,
             io.headwater.benchmarks.pipeline.BinlogBenchmark.class,
-            io.headwater.benchmarks.tables.TablesBenchmark.class,
+            io.headwater.benchmarks.shapes.ShapesBenchmark.class,
+            io.headwater.benchmarks.latency.LatencyBenchmark.class,
             io.headwater.benchmarks.lineage.LineageBenchmark.class,
             io.headwater.benchmarks.reporter.ReporterBenchmark.class,
             io.headwater.benchmarks.rules.RulesBenchmark.class,

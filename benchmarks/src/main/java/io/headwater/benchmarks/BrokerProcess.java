@@ -60,6 +60,11 @@ public final class BrokerProcess {
         return bootstrapServers;
     }
 
+    /** The lines of a pipeline file that lead to this broker. */
+    public String section() {
+        return "kafka: {bootstrap.servers: \"" + bootstrapServers + "\"}\nschema-registry: built-in\n";
+    }
+
     public Admin admin() {
         return admin;
     }

@@ -59,6 +59,22 @@ public final class Child implements AutoCloseable {
         }
     }
 
+    /** Also returns the largest resident size, as last seen before the process ended. */
+    public long awaitSuccessAndPeakBytes() {
+        long peak = 0;
+        try {
+            while (!process.waitFor(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+                peak = peakBytes();
+            }
+        } catch (IOException endedMeanwhile) {
+            // Linux tells nothing of a process that has ended.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        awaitSuccess();
+        return peak;
+    }
+
     /** All that the process has printed. */
     public String output() {
         try {

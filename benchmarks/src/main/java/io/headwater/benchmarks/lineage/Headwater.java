@@ -2,13 +2,13 @@ package io.headwater.benchmarks.lineage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.headwater.benchmarks.Child;
+import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Workspace;
 import io.headwater.benchmarks.lineage.Estate.Ref;
 import io.headwater.broker.EmbeddedBroker;
 import io.headwater.metadata.MetadataTopics;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Headwater implements Catalog {
     private final Api api;
     private Child process;
 
-    Headwater(Workspace workspace, Path launcher, String javaOptions, String name) throws IOException {
+    Headwater(Workspace workspace, Launcher.Headwater headwater, String name) throws IOException {
         this.workspace = workspace;
         this.name = name;
         int port = EmbeddedBroker.freePort();
@@ -39,8 +39,7 @@ final class Headwater implements Catalog {
                 "server: {port: " + port + "}\nembedded-kafka: {port: " + kafkaPort + ", data-dir: " + name
                         + "-data}\n");
         api = new Api("http://127.0.0.1:" + port);
-        command = new ProcessBuilder(launcher.toString(), "run", name + ".yaml");
-        command.environment().put("JAVA_OPTS", ("-Xmx2g " + javaOptions).strip());
+        command = headwater.command("run", name + ".yaml");
         process = workspace.start(name, command);
         process.await(() -> api.answers("/health"));
     }

@@ -1,12 +1,11 @@
 package io.headwater.benchmarks.lineage;
 
-import io.headwater.benchmarks.Checkout;
+import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Machine;
 import io.headwater.benchmarks.Workspace;
 import io.headwater.testing.TestDatabase;
 import io.headwater.testing.TestPostgres;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -15,6 +14,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
@@ -50,12 +50,8 @@ public final class LineageBenchmark implements Callable<Integer> {
     @Nullable
     String server;
 
-    @Option(names = "--java-opts", paramLabel = "OPTIONS", description = "Added to Headwater's JAVA_OPTS.")
-    String javaOptions = "";
-
-    @Option(names = "--headwater", paramLabel = "FILE", description = "A bin/headwater. Default: this checkout's.")
-    @Nullable
-    Path launcher;
+    @Mixin
+    final Launcher launcher = new Launcher();
 
     @Option(
             names = "--marquez-db",
@@ -122,9 +118,6 @@ public final class LineageBenchmark implements Callable<Integer> {
     }
 
     private Headwater headwater(Workspace workspace, String name) throws IOException {
-        if (launcher == null) {
-            launcher = Checkout.headwater(workspace);
-        }
-        return new Headwater(workspace, launcher.toAbsolutePath(), javaOptions, name);
+        return new Headwater(workspace, launcher.prepare(workspace, "2g"), name);
     }
 }

@@ -1,8 +1,8 @@
 package io.headwater.benchmarks.pipeline;
 
 import io.headwater.benchmarks.BrokerProcess;
-import io.headwater.benchmarks.Checkout;
 import io.headwater.benchmarks.Jdk;
+import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Machine;
 import io.headwater.benchmarks.Workspace;
 import io.headwater.benchmarks.pipeline.DebeziumContender.Format;
@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
@@ -50,12 +50,8 @@ public final class PipelineBenchmark implements Callable<Integer> {
             description = "Debezium's converters, of avro and json; the faster counts. Default: avro.")
     Set<Format> formats = EnumSet.of(Format.AVRO);
 
-    @Option(names = "--java-opts", paramLabel = "OPTIONS", description = "Added to Headwater's JAVA_OPTS.")
-    String javaOptions = "";
-
-    @Option(names = "--headwater", paramLabel = "FILE", description = "A bin/headwater. Default: this checkout's.")
-    @Nullable
-    Path launcher;
+    @Mixin
+    final Launcher launcher = new Launcher();
 
     @Option(
             names = "--peer-java",
@@ -97,11 +93,9 @@ public final class PipelineBenchmark implements Callable<Integer> {
     private List<Contender> contenders(Workspace workspace, BrokerProcess broker) throws IOException {
         List<Contender> contenders = new ArrayList<>();
         if (products.contains(Product.HEADWATER)) {
+            Launcher.Headwater headwater = launcher.prepare(workspace, "512m");
             contenders.add(new HeadwaterContender(
-                    workspace,
-                    broker.bootstrapServers(),
-                    launcher == null ? Checkout.headwater(workspace) : launcher.toAbsolutePath(),
-                    ("-Xmx512m " + javaOptions).strip()));
+                    workspace, broker.bootstrapServers(), headwater.script(), headwater.javaOptions()));
         }
         if (products.contains(Product.DEBEZIUM)) {
             for (Format format : formats) {

@@ -6,6 +6,7 @@ import io.headwater.benchmarks.BrokerProcess;
 import io.headwater.benchmarks.Checkout;
 import io.headwater.benchmarks.Child;
 import io.headwater.benchmarks.Jdk;
+import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Machine;
 import io.headwater.benchmarks.MarkdownTable;
 import io.headwater.benchmarks.Workspace;
@@ -29,6 +30,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Ten steps on the orders table, beside the same logic written by hand. */
@@ -66,8 +68,8 @@ public final class RulesBenchmark implements Callable<Integer> {
     @Option(names = "--rows", description = "Rows in the table; 1000000 if not given.")
     int rows = 1_000_000;
 
-    @Option(names = "--java-opts", description = "Further options for Headwater's JVM.")
-    String javaOptions = "";
+    @Mixin
+    final Launcher launcher = new Launcher();
 
     @Option(names = "--only-headwater", description = "Leaves out the hand-written app.")
     boolean onlyHeadwater;
@@ -78,13 +80,13 @@ public final class RulesBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
         try (Workspace workspace = new Workspace("rules")) {
-            String headwater = Checkout.headwater(workspace).toString();
+            Launcher.Headwater headwater = launcher.prepare(workspace, "512m");
             BrokerProcess broker = new BrokerProcess(workspace);
             fill(workspace, broker, headwater);
 
             List<Run> runs = new ArrayList<>();
-            ProcessBuilder service = new ProcessBuilder(headwater, "run", "bench.yaml", "--only", "cleanser");
-            service.environment().put("JAVA_OPTS", "-Xmx512m " + javaOptions);
+            ProcessBuilder service = headwater.command("run", "bench.yaml", "--only", "cleanser");
+
             runs.add(time("Headwater", workspace.start(OUTPUT, service), broker, "headwater.bench.cleanser", OUTPUT));
             for (boolean tuned : onlyHeadwater ? List.<Boolean>of() : List.of(false, true)) {
                 String topic = tuned ? "tuned" : "plain";
@@ -115,7 +117,7 @@ public final class RulesBenchmark implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void fill(Workspace workspace, BrokerProcess broker, String headwater) throws IOException {
+    private void fill(Workspace workspace, BrokerProcess broker, Launcher.Headwater headwater) throws IOException {
         try (TestPostgres postgres = workspace.own(new TestPostgres("fsync=off", "autovacuum=off"))) {
             TestDatabase source = postgres.database();
             source.execute(Files.readString(Checkout.file("benchmarks/pipeline/orders.sql"))
@@ -125,8 +127,7 @@ public final class RulesBenchmark implements Callable<Integer> {
                     workspace.file("bench.yaml"),
                     PIPELINE.replace("BROKERS", broker.bootstrapServers()).replace("URL", source.url()));
             workspace.run(
-                    "producer",
-                    new ProcessBuilder(headwater, "run", "bench.yaml", "--only", "producer", "--until-caught-up"));
+                    "producer", headwater.command("run", "bench.yaml", "--only", "producer", "--until-caught-up"));
         }
     }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param error the last error, which stays after the service has recovered
  * @param rows rows handled since the instance started
  * @param rowsPerSecond the rate since the heartbeat before
+ * @param retainedLogBytes how much log the source keeps
  * @param counters counts since the instance started, by name
  * @param groups the consumer groups that the instance reads in
  * @param reads the figures of inputs, by the dataset's name
@@ -34,6 +35,7 @@ public record InstanceStatus(
         double rowsPerSecond,
         @Nullable Long lagRows,
         @Nullable Long lagMillis,
+        @Nullable Long retainedLogBytes,
         List<Snapshot> snapshots,
         Map<String, Long> counters,
         List<String> groups,
@@ -44,7 +46,12 @@ public record InstanceStatus(
 
     /** How far the snapshot of one table has come. */
     public record Snapshot(
-            String table, long rows, @Nullable Long estimatedRows, boolean done) {}
+            String table, long rows, @Nullable Long estimatedRows, boolean done) {
+        /** By the estimate, which may be too low; null without one. */
+        public @Nullable Long rowsLeft() {
+            return estimatedRows == null ? null : Long.valueOf(Math.max(0, estimatedRows - rows));
+        }
+    }
 
     /** The rate and lag of one input or output; null where not known. */
     public record Traffic(

@@ -76,6 +76,11 @@ public final class MetadataPublisher implements AutoCloseable {
         return report;
     }
 
+    /** How this process's services are doing at this moment, without the figures of their datasets. Needs no Kafka. */
+    public List<InstanceStatus> statuses() {
+        return services.stream().map(service -> service.report().glance()).toList();
+    }
+
     /** A topic of the cluster that this publisher writes to. The cluster's id is added when it is published. */
     public Dataset topic(String name) {
         return settings.topic(name);

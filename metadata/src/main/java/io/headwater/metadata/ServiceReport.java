@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -40,6 +41,7 @@ public final class ServiceReport implements AutoCloseable {
     private @Nullable String error;
     private Lag lag = Lag.UNKNOWN;
     private Map<String, Lag> lagByInput = Map.of();
+    private @Nullable Long retainedLogBytes;
     private long statusTime;
     private boolean observed;
     private @Nullable TopologyFacet topology;
@@ -168,6 +170,11 @@ public final class ServiceReport implements AutoCloseable {
         lagByInput = Map.copyOf(byInput);
     }
 
+    /** Sets how many bytes of log the service's source keeps; null where that is not known. */
+    public synchronized void retainedLog(@Nullable Long bytes) {
+        retainedLogBytes = bytes;
+    }
+
     /** Sets how far the snapshot of a table has come. */
     public synchronized void snapshot(String table, long rows, @Nullable Long estimatedRows, boolean done) {
         snapshots.put(table, new InstanceStatus.Snapshot(table, rows, estimatedRows, done));
@@ -228,17 +235,31 @@ public final class ServiceReport implements AutoCloseable {
 
     synchronized InstanceStatus status(
             String instanceId, String host, long heartbeatMillis, @Nullable InstanceStatus previous) {
-        long now = System.currentTimeMillis();
+        if (previous != null && previous.time() == statusTime) {
+            reads.published();
+            writes.published();
+        }
+        statusTime = System.currentTimeMillis();
+        return status(instanceId, host, heartbeatMillis, previous, statusTime, !closed);
+    }
+
+    /** A status that is not for Kafka, and so leaves the rates of the next heartbeat alone. It has none of datasets. */
+    synchronized InstanceStatus glance() {
+        return status("", "", 0, null, System.currentTimeMillis(), false);
+    }
+
+    private InstanceStatus status(
+            String instanceId,
+            String host,
+            long heartbeatMillis,
+            @Nullable InstanceStatus previous,
+            long now,
+            boolean withDatasets) {
         long total = rows.sum();
         long added = total - (previous == null ? 0 : previous.rows());
         long elapsed = Math.max(1, now - (previous == null ? startedAt : previous.time()));
         SortedMap<String, Long> counts = new TreeMap<>();
         counters.forEach((counter, count) -> counts.put(counter, count.sum()));
-        if (previous != null && previous.time() == statusTime) {
-            reads.published();
-            writes.published();
-        }
-        statusTime = now;
         return new InstanceStatus(
                 MetadataTopics.FORMAT_VERSION,
                 namespace,
@@ -251,13 +272,31 @@ public final class ServiceReport implements AutoCloseable {
                 error,
                 total,
                 closed ? 0 : Meters.rate(added, elapsed),
-                lag.rows(),
+                lagRows(),
                 lag.millis(),
+                retainedLogBytes,
                 List.copyOf(snapshots.values()),
                 counts,
                 List.copyOf(groups),
-                closed ? Map.of() : reads.read(elapsed, lagByInput, lagByInput.isEmpty() ? lag.millis() : null),
-                closed ? Map.of() : writes.read(elapsed, Map.of(), null));
+                withDatasets ? reads.read(elapsed, lagByInput, lagByInput.isEmpty() ? lag.millis() : null) : Map.of(),
+                withDatasets ? writes.read(elapsed, Map.of(), null) : Map.of());
+    }
+
+    /** A database's log does not say how many rows it holds. Those that snapshots have yet to read are known, though. */
+    private @Nullable Long lagRows() {
+        if (lag.rows() != null) {
+            return lag.rows();
+        }
+        List<InstanceStatus.Snapshot> running =
+                snapshots.values().stream().filter(snapshot -> !snapshot.done()).toList();
+        if (running.isEmpty()) {
+            return Objects.equals(lag.millis(), 0L) ? lag.millis() : null;
+        }
+        return running.stream()
+                .map(InstanceStatus.Snapshot::rowsLeft)
+                .filter(Objects::nonNull)
+                .reduce(Long::sum)
+                .orElse(null);
     }
 
     private void changed() {

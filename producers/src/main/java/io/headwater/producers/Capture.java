@@ -1,12 +1,14 @@
 package io.headwater.producers;
 
 import io.headwater.runtime.Checkup;
+import io.headwater.runtime.Control;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** One way to find the changes of a database. */
@@ -27,6 +29,14 @@ public interface Capture {
     default String from(ProducerSettings settings, Connection connection, TableName table) throws SQLException {
         return settings.database().dialect().quote(table);
     }
+
+    /** How many bytes of log the source keeps, for the producer with this id or for all. It connects by itself. */
+    default OptionalLong retainedLog(String id) throws SQLException {
+        return OptionalLong.empty();
+    }
+
+    /** Drops what it has created in the source. If that loses its place in the log, it asks for a snapshot first. */
+    default void release(String id, Control control) throws SQLException {}
 
     /**
      * Sends changes from the outbox's stored position on, until {@link Outbox#active()} ends.

@@ -3,6 +3,8 @@ package io.headwater.producers;
 import io.headwater.databases.Database;
 import io.headwater.metadata.ServiceState;
 import io.headwater.runtime.Checkup;
+import io.headwater.runtime.Cluster;
+import io.headwater.runtime.Control;
 import io.headwater.runtime.Election;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.ServiceContext;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** Writes a database's changes to Kafka, exactly once. Of several instances, one works and the others stand by. */
@@ -70,6 +73,16 @@ public final class Producer implements Service {
                 checkup.passed(source.name() + " goes to the topic " + table.topic() + ".");
             }
         }
+    }
+
+    @Override
+    public OptionalLong retainedLog(String id) throws SQLException {
+        return capture.retainedLog(id);
+    }
+
+    @Override
+    public void release(Cluster cluster, String id) throws SQLException {
+        capture.release(id, new Control(cluster, id));
     }
 
     public Database database() {

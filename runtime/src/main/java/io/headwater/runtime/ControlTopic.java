@@ -10,6 +10,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * The newest entries of {@code _headwater.control}, read once for all services of a process. Reading does not create the
  * topic, and needs no consumer until somebody has written to it.
  */
-final class ControlTopic implements AutoCloseable {
+public final class ControlTopic implements AutoCloseable {
     static final String NAME = "_headwater.control";
 
     private static final Logger LOG = LoggerFactory.getLogger(ControlTopic.class);
@@ -30,11 +32,12 @@ final class ControlTopic implements AutoCloseable {
      *
      * @param number rises with each record of the topic, from 1
      */
-    record Entry(long number, long time, String value) {}
+    public record Entry(long number, long time, String value) {}
 
     private final Cluster cluster;
     private final Journal journal;
     private final ConcurrentNavigableMap<String, Entry> entries = new ConcurrentSkipListMap<>();
+    private final Lock lock = new ReentrantLock();
     private final Set<Runnable> watchers = ConcurrentHashMap.newKeySet();
     private final Thread thread = new Thread(this::follow, "headwater-control");
     private volatile boolean closed;
@@ -47,18 +50,17 @@ final class ControlTopic implements AutoCloseable {
     }
 
     /** Reads all that has been written up to now. */
-    synchronized void refresh() {
-        if (closed) {
-            throw new PassingFault("The connection to Kafka has been closed.");
-        }
-        exists = exists || !Topics.describe(cluster.admin(), List.of(NAME)).isEmpty();
-        if (exists) {
-            journal.readNew(this::note);
-        }
+    public void refresh() {
+        use(() -> {
+            exists = exists || !Topics.describe(cluster.admin(), List.of(NAME)).isEmpty();
+            if (exists) {
+                journal.readNew(this::note);
+            }
+        });
     }
 
-    synchronized void write(String key, Record value) {
-        journal.append(key, Stored.write(value).getBytes(StandardCharsets.UTF_8));
+    public void write(String key, Record value) {
+        use(() -> journal.append(key, Stored.write(value).getBytes(StandardCharsets.UTF_8)));
     }
 
     @Nullable
@@ -66,7 +68,7 @@ final class ControlTopic implements AutoCloseable {
         return entries.get(key);
     }
 
-    Map<String, Entry> startingWith(String prefix) {
+    public Map<String, Entry> startingWith(String prefix) {
         return entries.subMap(prefix, prefix + Character.MAX_VALUE);
     }
 
@@ -84,13 +86,37 @@ final class ControlTopic implements AutoCloseable {
         watchers.remove(watcher);
     }
 
-    /** Close the admin client first, which ends a look that waits for Kafka. */
+    /** Does not wait for a thread that waits for Kafka. That one closes the journal when it is done. */
     @Override
     public void close() {
         closed = true;
         thread.interrupt();
-        synchronized (this) {
-            journal.close();
+        if (lock.tryLock()) {
+            release();
+        }
+    }
+
+    private void use(Runnable work) {
+        lock.lock();
+        try {
+            if (closed) {
+                throw new PassingFault("The connection to Kafka has been closed.");
+            }
+            work.run();
+        } finally {
+            release();
+        }
+    }
+
+    private void release() {
+        try {
+            if (closed) {
+                // An interrupt has done its work, and would cut the closing short.
+                Thread.interrupted();
+                journal.close();
+            }
+        } finally {
+            lock.unlock();
         }
     }
 

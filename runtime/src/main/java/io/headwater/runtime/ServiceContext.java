@@ -15,22 +15,36 @@ public final class ServiceContext {
     private final String id;
     private final ServiceReport report;
     private final Logger log;
-    private final CountDownLatch stop = new CountDownLatch(1);
+    private volatile CountDownLatch stop = new CountDownLatch(1);
     private final CompletableFuture<Void> goal = new CompletableFuture<>();
     private volatile boolean goalWanted;
     private volatile boolean started;
 
     ServiceContext(Cluster cluster, String pipeline, Service service) {
+        this(cluster, pipeline, service.name(), cluster.metadata().service(pipeline, service.name(), service.kind()));
+    }
+
+    private ServiceContext(Cluster cluster, String pipeline, String name, ServiceReport report) {
         this.cluster = cluster;
-        this.id = id(pipeline, service.name());
-        this.report = cluster.metadata().service(pipeline, service.name(), service.kind());
+        this.id = id(pipeline, name);
+        this.report = report;
         report.consumerGroup(id);
-        this.log = LoggerFactory.getLogger("io.headwater.service." + service.name());
+        this.log = LoggerFactory.getLogger("io.headwater.service." + name);
+    }
+
+    /** For work that holds an {@link Election} as a service does, but is not in the graph and cannot be steered. */
+    public static ServiceContext unlisted(Cluster cluster, String pipeline, String name) {
+        return new ServiceContext(cluster, pipeline, name, ServiceReport.unpublished(pipeline, name, name));
     }
 
     /** The {@link #id()} of a service. */
     public static String id(String pipeline, String service) {
         return "headwater." + pipeline + "." + service;
+    }
+
+    /** The name of the service with this {@link #id()}. */
+    public static String nameIn(String id) {
+        return id.substring(id.lastIndexOf('.') + 1);
     }
 
     /** Names the service's consumer group, transactional id and Streams application. */
@@ -57,6 +71,7 @@ public final class ServiceContext {
         report.state(state);
     }
 
+    /** Whether the attempt should end, for good or for a pause. */
     public boolean stopping() {
         return stop.getCount() == 0;
     }
@@ -89,5 +104,10 @@ public final class ServiceContext {
 
     void stop() {
         stop.countDown();
+    }
+
+    /** Takes back a stop, between two attempts. */
+    void carryOn() {
+        stop = new CountDownLatch(1);
     }
 }

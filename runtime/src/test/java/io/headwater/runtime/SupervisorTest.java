@@ -48,6 +48,46 @@ class SupervisorTest {
     }
 
     @Test
+    void aPausedServiceDoesNotStartAndCannotCatchUp() {
+        new Control(CLUSTER, ServiceContext.id("paused", "scripted")).pause();
+        Service service = new ScriptedService(new HeadwaterException("it ran"));
+
+        try (Supervisor supervisor = new Supervisor(CLUSTER, "paused", service, null)) {
+            var unused = supervisor.catchUp();
+            assertThatThrownBy(supervisor.ended()::join).hasMessageContaining("scripted is paused");
+        }
+    }
+
+    @Test
+    void aFailedServiceTriesAgainWhenItIsResumed() {
+        Service service = new ScriptedService(new HeadwaterException("a gap"));
+        try (Supervisor supervisor = new Supervisor(CLUSTER, "revived", service, null)) {
+            assertThatThrownBy(supervisor.ended()::join).hasMessageContaining("a gap");
+
+            new Control(CLUSTER, ServiceContext.id("revived", "scripted")).resume();
+
+            supervisor.catchUp().join();
+            assertThat(supervisor.ended()).isNotDone();
+        }
+    }
+
+    @Test
+    void aRemovalEndsTheInstancesThatRunAndNoLaterOne() {
+        Control control = new Control(CLUSTER, ServiceContext.id("removed", "scripted"));
+        try (Supervisor supervisor = new Supervisor(CLUSTER, "removed", new ScriptedService(), null)) {
+            supervisor.catchUp().join();
+            control.pause();
+            control.remove();
+            supervisor.ended().join();
+        }
+
+        try (Supervisor later = new Supervisor(CLUSTER, "removed", new ScriptedService(), null)) {
+            later.catchUp().join();
+            assertThat(later.ended()).isNotDone();
+        }
+    }
+
+    @Test
     void aDatabasesMessageLosesTheLinesThatQuoteRows() {
         assertThat(Faults.describe(new SQLException("ERROR: null value\n  Detail: Failing row contains (1, secret)")))
                 .isEqualTo("ERROR: null value.");

@@ -1,6 +1,9 @@
 package io.headwater.app.ask;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.headwater.operations.Units;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -10,7 +13,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
 /** {@code headwater status}. */
-@Command(name = "status", description = "Show each service's state, rate, lag and last error.")
+@Command(name = "status", description = "Show each service's state, rate, lag, snapshot, retained log and last error.")
 public final class StatusCommand implements Callable<Integer> {
     private static final int MOST_SERVICES = 200_000;
 
@@ -39,7 +42,8 @@ public final class StatusCommand implements Callable<Integer> {
             server.out().println("No service has registered yet.");
             return;
         }
-        Table table = new Table("SERVICE", "PIPELINE", "KIND", "STATE", "ROWS/S", "LAG", "HOSTS", "LAST ERROR");
+        Table table = new Table(
+                "SERVICE", "PIPELINE", "KIND", "STATE", "ROWS/S", "LAG", "SNAPSHOT", "LOG KEPT", "HOSTS", "LAST ERROR");
         for (JsonNode service : services) {
             table.add(
                     service.path("name").asText(),
@@ -51,6 +55,10 @@ public final class StatusCommand implements Callable<Integer> {
                                     Locale.ROOT, "%,.1f", service.get("rate").asDouble())
                             : "",
                     lag(service),
+                    snapshot(service.path("snapshot")),
+                    service.has("retainedLogBytes")
+                            ? Units.bytes(service.get("retainedLogBytes").asLong())
+                            : "",
                     joined(service.path("hosts")),
                     service.at("/lastError/message").asText());
         }
@@ -58,12 +66,25 @@ public final class StatusCommand implements Callable<Integer> {
     }
 
     private static String lag(JsonNode service) {
+        List<String> parts = new ArrayList<>();
         if (service.has("lagMs")) {
-            return String.format(Locale.ROOT, "%,.1f s", service.get("lagMs").asLong() / 1000.0);
+            parts.add(String.format(Locale.ROOT, "%,.1f s", service.get("lagMs").asLong() / 1000.0));
         }
-        return service.has("lagRecords")
-                ? String.format(
-                        Locale.ROOT, "%,d rows", service.get("lagRecords").asLong())
-                : "";
+        if (service.has("lagRecords")) {
+            parts.add(Units.rows(service.get("lagRecords").asLong()));
+        }
+        return String.join(", ", parts);
+    }
+
+    private static String snapshot(JsonNode snapshot) {
+        long rows = snapshot.path("rows").asLong();
+        if (!snapshot.has("estimatedRows")) {
+            return snapshot.isMissingNode() ? "" : Units.rows(rows);
+        }
+        long estimate = snapshot.get("estimatedRows").asLong();
+        return 100 * rows / estimate + "% of " + Units.rows(estimate)
+                + (snapshot.has("secondsLeft")
+                        ? ", " + Units.time(snapshot.get("secondsLeft").asLong()) + " left"
+                        : "");
     }
 }

@@ -22,7 +22,8 @@ public final class EdgeFigures {
         List<Map<String, Traffic>> written = new ArrayList<>();
         for (Health.Instance instance : health.instances()) {
             InstanceStatus status = instance.status();
-            if (status != null && instance.live()) {
+            // Each paused instance counts all that waits.
+            if (status != null && instance.live() && (instance.state() != Health.State.PAUSED || read.isEmpty())) {
                 read.add(status.reads());
                 written.add(status.writes());
             }

@@ -1,6 +1,7 @@
 package io.headwater.lineage.graph;
 
 import io.headwater.metadata.InstanceStatus;
+import io.headwater.metadata.ServiceState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,10 @@ public record Figures(
         this(timeMillis, rate, lagRecords, lagMillis, null);
     }
 
-    /** Instances share the work, so their rates and records add up, and the slowest sets the delay. */
+    /**
+     * Instances share the work, so their rates and records add up, and the slowest sets the delay. A paused one has no
+     * share, and counts all that waits.
+     */
     static Figures sum(long timeMillis, List<InstanceStatus> statuses) {
         Double rate = null;
         Long records = null;
@@ -29,7 +33,10 @@ public record Figures(
         for (InstanceStatus status : statuses) {
             rate = status.rowsPerSecond() + (rate == null ? 0 : rate);
             if (status.lagRows() != null) {
-                records = status.lagRows() + (records == null ? 0 : records);
+                long others = records == null ? 0 : records;
+                records = status.state() == ServiceState.PAUSED
+                        ? Math.max(status.lagRows(), others)
+                        : status.lagRows() + others;
             }
             if (status.lagMillis() != null) {
                 millis = Math.max(status.lagMillis(), millis == null ? 0 : millis);

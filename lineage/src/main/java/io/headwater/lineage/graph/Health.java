@@ -89,6 +89,36 @@ public record Health(
         return new Health(state, Figures.sum(nowMillis, live), instances, error);
     }
 
+    /** How many bytes of log the service's source keeps, by the newest word of a live instance. */
+    public @Nullable Long retainedLogBytes() {
+        return liveStatuses().stream()
+                .filter(status -> status.retainedLogBytes() != null)
+                .max(Comparator.comparingLong(InstanceStatus::time))
+                .map(InstanceStatus::retainedLogBytes)
+                .orElse(null);
+    }
+
+    /** The snapshots that are under way or paused. Of a producer's instances, the one that works knows best. */
+    public List<InstanceStatus.Snapshot> snapshots() {
+        return instances.stream()
+                .filter(one -> one.live && (one.state == State.SNAPSHOTTING || one.state == State.PAUSED))
+                .map(Instance::status)
+                .filter(Objects::nonNull)
+                .map(status -> status.snapshots().stream()
+                        .filter(snapshot -> !snapshot.done())
+                        .toList())
+                .max(Comparator.comparingInt(List::size))
+                .orElse(List.of());
+    }
+
+    private List<InstanceStatus> liveStatuses() {
+        return instances.stream()
+                .filter(Instance::live)
+                .map(Instance::status)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     /** The counters of all listed instances, added up. */
     public Map<String, Long> counters() {
         Map<String, Long> counters = new TreeMap<>();

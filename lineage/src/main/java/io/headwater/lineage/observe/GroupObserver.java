@@ -34,6 +34,9 @@ import org.apache.kafka.common.TopicPartition;
 final class GroupObserver {
     private static final Set<String> CONSUMING = Set.of("", "consumer", "streams");
 
+    /** A service that was removed keeps its offsets, for a later run, and must not come back as a stranger. */
+    private static final String OWN_GROUPS = "headwater.";
+
     private final Admin admin;
     private final Estate estate;
 
@@ -48,6 +51,7 @@ final class GroupObserver {
                 .filter(group ->
                         CONSUMING.contains(group.protocol()) && !group.groupId().isEmpty())
                 .filter(group -> !TopicObserver.isPlumbing(group.groupId()) && !view.isRegisteredGroup(group.groupId()))
+                .filter(group -> !group.groupId().startsWith(OWN_GROUPS))
                 .toList());
     }
 

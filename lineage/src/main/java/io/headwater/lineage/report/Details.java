@@ -109,7 +109,7 @@ public final class Details {
         Health health = view.health(service);
         ArrayNode instances = json.putArray("instances");
         health.instances().forEach(instance -> instances.add(Json.instance(instance)));
-        Json.lastError(json, health);
+        Json.status(json, health);
         Map<String, Long> counters = health.counters();
         counters.forEach((name, count) -> json.withObject("/counters").put(name, count));
         for (RuleCount rule : RuleCount.of(counters)) {

@@ -12,8 +12,11 @@ import io.headwater.lineage.graph.Node;
 import io.headwater.lineage.graph.Service;
 import io.headwater.lineage.graph.ServiceFacts;
 import io.headwater.lineage.graph.View;
+import io.headwater.metadata.InstanceStatus.Snapshot;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The parts that replies share. What is unknown, or false by default, is left out. */
@@ -101,10 +104,36 @@ public final class Json {
         return figures(json, instance.figures());
     }
 
-    static void lastError(ObjectNode json, Health health) {
+    /** What a list of services, and a service's own page, say beyond its node. */
+    static void status(ObjectNode json, Health health) {
+        Long retained = health.retainedLogBytes();
+        if (retained != null) {
+            json.put("retainedLogBytes", retained);
+        }
+        List<Snapshot> snapshots = health.snapshots();
+        if (!snapshots.isEmpty()) {
+            progress(json.putObject("snapshot"), snapshots, health.figures().rate());
+        }
         Health.Failure error = health.lastError();
         if (error != null) {
             json.putObject("lastError").put("time", Times.format(error.time())).put("message", error.message());
+        }
+    }
+
+    /** Without an estimate for every table, or past them all, there is none for the whole. */
+    private static void progress(ObjectNode json, List<Snapshot> snapshots, @Nullable Double rate) {
+        long rows = snapshots.stream().mapToLong(Snapshot::rows).sum();
+        json.put("tables", snapshots.size()).put("rows", rows);
+        List<Long> left = snapshots.stream()
+                .map(Snapshot::rowsLeft)
+                .filter(Objects::nonNull)
+                .toList();
+        long rowsLeft = left.stream().mapToLong(Long::longValue).sum();
+        if (left.size() == snapshots.size() && rowsLeft > 0) {
+            json.put("estimatedRows", rows + rowsLeft);
+            if (rate != null && rate > 0) {
+                json.put("secondsLeft", (long) Math.ceil(rowsLeft / rate));
+            }
         }
     }
 }

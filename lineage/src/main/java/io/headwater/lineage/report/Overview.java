@@ -94,7 +94,7 @@ public final class Overview {
                             .map(Health.Instance::host)
                             .distinct()
                             .toList());
-            Json.lastError(json, health);
+            Json.status(json, health);
         }
         return reply.put("truncated", first.cut());
     }

@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Map;
 
 /** What one check has decided, from the counters {@code check.NAME.passed}, {@code .warned} and {@code .failed}. */
-record RuleCount(String name, long passed, long warned, long failed) {
+public record RuleCount(String name, long passed, long warned, long failed) {
     private static final String PREFIX = "check.";
 
-    static List<RuleCount> of(Map<String, Long> counters) {
+    public static List<RuleCount> of(Map<String, Long> counters) {
         return counters.keySet().stream()
                 .filter(key -> key.startsWith(PREFIX) && key.lastIndexOf('.') > PREFIX.length())
                 .map(key -> key.substring(0, key.lastIndexOf('.')))

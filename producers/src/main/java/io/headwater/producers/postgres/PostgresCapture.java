@@ -9,6 +9,7 @@ import io.headwater.producers.Pace;
 import io.headwater.producers.ProducerSettings;
 import io.headwater.producers.postgres.LogReader.PostgresPosition;
 import io.headwater.runtime.Checkup;
+import io.headwater.runtime.Control;
 import io.headwater.runtime.PassingFault;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
@@ -19,6 +20,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -139,6 +141,25 @@ public final class PostgresCapture implements Capture {
             } catch (Tuples.TextNeeded e) {
                 metTextOnlyType = true;
                 throw new PassingFault(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    @Override
+    public OptionalLong retainedLog(String id) throws SQLException {
+        try (Connection connection = settings.database().connect()) {
+            return new Slot(connection, Slot.nameFor(id)).retainedBytes();
+        }
+    }
+
+    @Override
+    public void release(String id, Control control) throws SQLException {
+        String name = Slot.nameFor(id);
+        try (Connection connection = settings.database().connect()) {
+            control.requestSnapshot(null);
+            new Slot(connection, name).dropIfThere();
+            if (new Publication(dialect, connection, name).isOwned()) {
+                Sql.execute(connection, "DROP PUBLICATION IF EXISTS " + dialect.quote(name));
             }
         }
     }

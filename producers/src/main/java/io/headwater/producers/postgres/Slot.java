@@ -8,10 +8,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** The producer's replication slot, which keeps the log that has not been confirmed. */
 record Slot(Connection connection, String name) {
     private static final int LONGEST_NAME = 63;
+    private static final String UNDEFINED_OBJECT = "42704";
 
     /** How the slot stands. {@code lost} means that the server has removed log that it needs. */
     record State(long confirmed, boolean lost, boolean ours) {}
@@ -43,6 +45,29 @@ record Slot(Connection connection, String name) {
             throw new PassingFault("The replication slot " + name + " is still being created.");
         }
         return state;
+    }
+
+    /** The log from the oldest place that the slot needs to its end; empty if the slot keeps none. */
+    OptionalLong retainedBytes() throws SQLException {
+        return Sql.list(connection, """
+                SELECT (pg_current_wal_lsn() - restart_lsn)::bigint FROM pg_replication_slots
+                WHERE slot_name = ? AND restart_lsn IS NOT NULL""", row -> row.getLong(1), name).stream()
+                .mapToLong(Long::longValue)
+                .findFirst();
+    }
+
+    /** Leaves a slot of this name alone that is another database's. */
+    void dropIfThere() throws SQLException {
+        try {
+            Sql.any(connection, """
+                    SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots
+                    WHERE slot_name = ? AND database = current_database()""", name);
+        } catch (SQLException e) {
+            // Another instance has been quicker.
+            if (!UNDEFINED_OBJECT.equals(e.getSQLState())) {
+                throw e;
+            }
+        }
     }
 
     String create() {

@@ -1,0 +1,38 @@
+package io.headwater.loaders;
+
+import io.headwater.wire.Topics;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+
+/** Where a loader that is not at work would go on, by its ledger. */
+final class StoredOffsets {
+    private StoredOffsets() {}
+
+    static Map<TopicPartition, Long> of(LoaderSettings settings, Admin admin) throws SQLException {
+        Set<String> existing = Topics.await(admin.listTopics().names());
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        try (Connection connection = settings.database().connect()) {
+            Target target = Target.of(settings, connection);
+            boolean begun = target.ledger().exists(connection);
+            for (TopicDescription topic :
+                    Topics.describe(admin, settings.select(existing)).values()) {
+                Optional<Ledger.Entry> entry = begun ? target.entry(connection, topic.name()) : Optional.empty();
+                long[] stored = entry.filter(one ->
+                                one.state().topicId().equals(topic.topicId().toString()))
+                        .map(Ledger.Entry::offsets)
+                        .orElse(new long[0]);
+                for (TopicPartition partition : Topics.partitions(topic)) {
+                    offsets.put(partition, partition.partition() < stored.length ? stored[partition.partition()] : 0);
+                }
+            }
+        }
+        return offsets;
+    }
+}

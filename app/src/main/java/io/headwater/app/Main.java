@@ -9,7 +9,7 @@ import io.headwater.app.rules.ReplayCommand;
 import io.headwater.app.rules.TryCommand;
 import io.headwater.app.run.CheckCommand;
 import io.headwater.app.run.RunCommand;
-import io.headwater.app.run.SnapshotCommand;
+import io.headwater.app.steer.SteerCommand;
 import io.headwater.app.verify.VerifyCommand;
 import io.headwater.runtime.Faults;
 import java.util.List;
@@ -38,7 +38,10 @@ public final class Main {
             TryCommand.class,
             ReplayCommand.class,
             VerifyCommand.class,
-            SnapshotCommand.class,
+            SteerCommand.Pause.class,
+            SteerCommand.Resume.class,
+            SteerCommand.Snapshot.class,
+            SteerCommand.Remove.class,
             StatusCommand.class,
             LineageCommand.class,
             ImpactCommand.class,

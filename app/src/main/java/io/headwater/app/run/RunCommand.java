@@ -41,7 +41,7 @@ public final class RunCommand implements Callable<Integer> {
             runner.start(pipeline, wanted::contains, untilCaughtUp ? PATIENCE : null);
             runner.url().ifPresent(url -> System.out.println("Headwater's UI is at " + url));
             if (!untilCaughtUp) {
-                runner.awaitFailure();
+                return runner.awaitFailure() ? ExitCode.SOFTWARE : ExitCode.OK;
             } else if (runner.catchUp().isEmpty()) {
                 LoggerFactory.getLogger(RunCommand.class).info("Caught up.");
                 return ExitCode.OK;

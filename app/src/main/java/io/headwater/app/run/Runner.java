@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,7 +48,7 @@ public final class Runner implements AutoCloseable {
         Cluster cluster = keep(Clusters.connect(pipeline, kafka));
         ServerSettings settings = pipeline.server();
         if (settings != null && wanted.test("server")) {
-            server = keep(new Server(settings, cluster, pipeline.services()));
+            server = keep(new Server(settings, cluster, pipeline.name(), pipeline.services()));
         }
         for (Service service : pipeline.services()) {
             if (wanted.test(service.name())) {
@@ -83,24 +85,26 @@ public final class Runner implements AutoCloseable {
 
     /**
      * Waits for as long as running is of use: until a service cannot reach what it needs to start, or until all have
-     * failed and there is no server to say so.
+     * failed or been removed and there is no server to say so.
+     *
+     * @return whether any has failed
      */
-    public void awaitFailure() {
-        CompletableFuture<Void> over = new CompletableFuture<>();
-        List<CompletableFuture<Void>> ends = new ArrayList<>();
-        for (Supervisor service : services.values()) {
-            ends.add(service.ended().exceptionally(failure -> {
-                if (Faults.unreachable(failure)) {
-                    over.complete(null);
-                }
-                return null;
-            }));
+    public boolean awaitFailure() {
+        while (true) {
+            // A service that has failed may be resumed, and then has a new end.
+            List<CompletableFuture<Void>> ends = services.values().stream()
+                    .map(Supervisor::ended)
+                    .filter(CompletableFuture::isDone)
+                    .toList();
+            List<Throwable> failures = ends.stream()
+                    .flatMap(end -> end.handle((done, failure) -> Stream.ofNullable(failure))
+                            .join())
+                    .toList();
+            if (failures.stream().anyMatch(Faults::unreachable) || (server == null && ends.size() == services.size())) {
+                return !failures.isEmpty();
+            }
+            LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
         }
-        if (server == null) {
-            var unused = CompletableFuture.allOf(ends.toArray(CompletableFuture[]::new))
-                    .thenRun(() -> over.complete(null));
-        }
-        over.join();
     }
 
     @Override

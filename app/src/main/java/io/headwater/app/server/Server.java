@@ -3,6 +3,7 @@ package io.headwater.app.server;
 import io.headwater.app.rules.Workbench;
 import io.headwater.lineage.LineageService;
 import io.headwater.lineage.rest.Problems;
+import io.headwater.operations.steer.SteeringRoutes;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Service;
 import io.headwater.schematypes.HeadwaterException;
@@ -21,7 +22,7 @@ public final class Server implements AutoCloseable {
     private final Javalin javalin;
 
     /** Starts listening. */
-    public Server(ServerSettings settings, Cluster cluster, List<Service> services) {
+    public Server(ServerSettings settings, Cluster cluster, String pipeline, List<Service> services) {
         this.listener = new Listener(settings);
         this.lineage = new LineageService(
                 cluster.settings(Map.of(), Map.of()),
@@ -43,6 +44,7 @@ public final class Server implements AutoCloseable {
             Problems.install(config);
             lineage.addRoutes(config);
             new Workbench(cluster, services).register(config.routes);
+            new SteeringRoutes(cluster, lineage, pipeline, services).register(config.routes);
             config.routes.get("/health", request -> {
                 lineage.requireReady();
                 request.json(Map.of("status", "ready"));

@@ -8,6 +8,7 @@ import io.headwater.rules.steps.Plan;
 import io.headwater.rules.steps.RuleException;
 import io.headwater.rules.steps.RuleSet;
 import io.headwater.rules.steps.Table;
+import io.headwater.runtime.Backlog;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Every;
 import io.headwater.runtime.PassingFault;
@@ -51,6 +52,7 @@ final class Attempt implements Surroundings, AutoCloseable {
     private final Progress progress;
     private final Lookups lookups;
     private final Reader reader;
+    private final Backlog backlog;
     private final Throughput throughput;
     private final Halt halt = new Halt();
     private final Map<Integer, Stretch> stretches = new HashMap<>();
@@ -67,6 +69,7 @@ final class Attempt implements Surroundings, AutoCloseable {
         this.progress = new Progress(cluster, context.id());
         this.lookups = new Lookups(cluster, rules.lookups());
         this.reader = new Reader(cluster);
+        this.backlog = new Backlog(cluster);
         this.throughput = new Throughput(rules, context.report());
     }
 
@@ -228,7 +231,10 @@ final class Attempt implements Surroundings, AutoCloseable {
                         && rules.from().equals(metric.metricName().tags().get("topic")))
                 .mapToLong(metric -> ((Number) metric.metricValue()).longValue())
                 .sum();
-        context.report().lag(Map.of(rules.from(), new Lag(lag, lag == 0 ? Long.valueOf(0) : null)));
+        Lag waiting = lag == 0
+                ? new Lag(0L, 0L)
+                : backlog.after(service.offsets(cluster, context.id())).getOrDefault(rules.from(), Lag.UNKNOWN);
+        context.report().lag(Map.of(rules.from(), new Lag(lag, waiting.millis())));
         throughput.report(streams.metrics().values());
     }
 
@@ -302,6 +308,7 @@ final class Attempt implements Surroundings, AutoCloseable {
     @Override
     public void close() {
         reader.close();
+        backlog.close();
         lookups.close();
     }
 }

@@ -6,17 +6,21 @@ import io.headwater.rules.steps.Plan;
 import io.headwater.rules.steps.RuleSet;
 import io.headwater.rules.steps.Table;
 import io.headwater.runtime.Checkup;
+import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Spelling;
 import io.headwater.runtime.TopicSettings;
 import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.SharedTopics;
+import io.headwater.wire.Topics;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * A rule service.
@@ -51,6 +55,14 @@ public record RuleService(RuleSet rules, TopicSettings topics) implements Servic
         try (Attempt attempt = new Attempt(this, context)) {
             attempt.run();
         }
+    }
+
+    @Override
+    public Map<TopicPartition, Long> offsets(Cluster cluster, String id) {
+        Map<TopicPartition, Long> committed = new Progress(cluster, id).committed(false);
+        return Topics.describe(cluster.admin(), List.of(rules.from())).values().stream()
+                .flatMap(topic -> Topics.partitions(topic).stream())
+                .collect(Collectors.toMap(partition -> partition, partition -> committed.getOrDefault(partition, 0L)));
     }
 
     @Override

@@ -24,10 +24,12 @@ public final class EmbeddedBroker implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
 
     private final KafkaRaftServer server;
+    private final DiskWatch disk;
     private final int port;
 
-    private EmbeddedBroker(KafkaRaftServer server, int port) {
+    private EmbeddedBroker(KafkaRaftServer server, DiskWatch disk, int port) {
         this.server = server;
+        this.disk = disk;
         this.port = port;
     }
 
@@ -37,20 +39,27 @@ public final class EmbeddedBroker implements AutoCloseable {
      * @param port where clients connect, or 0 for any free port
      * @param overrides broker settings that replace the defaults
      * @throws java.net.BindException if the port is taken
+     * @throws DiskFullException if there is no room; a disk that fills up later ends the process
      */
     public static EmbeddedBroker start(Path directory, int port, Map<String, String> overrides) throws IOException {
         int clientPort = available(port);
         DataFolder folder = new DataFolder(directory);
-        Files.createDirectories(folder.logs());
+        DiskWatch disk = new DiskWatch(Files.createDirectories(folder.logs()).getParent());
         if (!Files.exists(folder.logs().resolve("meta.properties"))) {
-            format(folder.logs());
+            format(folder.logs(), Uuid.randomUuid(), NODE);
         }
         folder.announce(HOST + ":" + clientPort);
         Map<String, String> settings = settings(folder.logs(), clientPort, freePort());
         settings.putAll(overrides);
         KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
-        server.startup();
-        return new EmbeddedBroker(server, clientPort);
+        disk.start();
+        try {
+            server.startup();
+        } catch (RuntimeException e) {
+            disk.close();
+            throw e;
+        }
+        return new EmbeddedBroker(server, disk, clientPort);
     }
 
     /** The address of the broker that another process runs on this data, if one does. */
@@ -73,6 +82,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     @Override
     public void close() {
+        disk.close();
         server.shutdown();
         server.awaitShutdown();
     }
@@ -83,13 +93,14 @@ public final class EmbeddedBroker implements AutoCloseable {
         }
     }
 
-    private static void format(Path directory) throws IOException {
+    /** Prepares an empty log directory for a node that is both broker and controller. */
+    public static void format(Path directory, Uuid cluster, int node) throws IOException {
         String path = directory.toAbsolutePath().toString();
         try {
             new Formatter()
                     .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
-                    .setNodeId(NODE)
-                    .setClusterId(Uuid.randomUuid().toString())
+                    .setNodeId(node)
+                    .setClusterId(cluster.toString())
                     .setControllerListenerName("CONTROLLER")
                     .setMetadataLogDirectory(path)
                     .addDirectory(path)

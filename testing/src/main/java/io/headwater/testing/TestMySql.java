@@ -1,6 +1,5 @@
 package io.headwater.testing;
 
-import io.headwater.broker.EmbeddedBroker;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,7 +34,7 @@ public final class TestMySql implements AutoCloseable {
     };
 
     private final Path directory = Scratch.directory("mysql");
-    private final int port = EmbeddedBroker.freePort();
+    private final int port = Ports.next();
     private final String scheme;
     private final List<String> command = new ArrayList<>();
     private @Nullable Process server;

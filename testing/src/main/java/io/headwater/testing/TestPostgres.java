@@ -1,6 +1,5 @@
 package io.headwater.testing;
 
-import io.headwater.broker.EmbeddedBroker;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,7 +23,7 @@ public final class TestPostgres implements AutoCloseable {
 
     private final Path directory = Scratch.directory("postgres");
     private final Path data = directory.resolve("data");
-    private final int port = EmbeddedBroker.freePort();
+    private final int port = Ports.next();
 
     /** Starts a server of the caller's own, with these lines added to its configuration. */
     public TestPostgres(String... settings) {

@@ -1,6 +1,7 @@
 package io.headwater.app.run;
 
 import io.headwater.app.pipeline.Pipeline;
+import io.headwater.broker.DiskFullException;
 import io.headwater.broker.EmbeddedBroker;
 import io.headwater.runtime.Faults;
 import io.headwater.schematypes.HeadwaterException;
@@ -59,6 +60,8 @@ public record KafkaAccess(
                             + " is taken. Set embedded-kafka: {port: ...}, or use the broker that runs"
                             + " there with kafka: {bootstrap.servers: ...}.",
                     e);
+        } catch (DiskFullException e) {
+            throw new HeadwaterException(refusal + ": " + e.getMessage(), e);
         } catch (IOException | KafkaException e) {
             throw new HeadwaterException(
                     refusal + " in " + settings.directory() + ": " + Faults.describe(e)

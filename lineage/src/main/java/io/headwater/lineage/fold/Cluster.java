@@ -1,11 +1,13 @@
 package io.headwater.lineage.fold;
 
 import io.headwater.metadata.MetadataTopics;
+import io.headwater.metadata.Replication;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -24,7 +26,6 @@ public final class Cluster implements AutoCloseable {
 
     static final int MAX_RECORD_BYTES = MetadataTopics.MAX_EVENT_BYTES + (1 << 20);
     private static final int TIMEOUT_MILLIS = 15_000;
-    private static final int REPLICAS = 3;
     private static final List<String> NOT_INHERITED = List.of(
             "group.id",
             "group.instance.id",
@@ -134,16 +135,14 @@ public final class Cluster implements AutoCloseable {
     }
 
     private static void create(Admin admin) throws ExecutionException, InterruptedException {
-        short replicas =
-                (short) Math.min(REPLICAS, admin.describeCluster().nodes().get().size());
-        NewTopic topic = new NewTopic(REVISIONS, 1, replicas)
+        NewTopic topic = new NewTopic(REVISIONS, Optional.of(1), Optional.empty())
                 .configs(Map.of(
                         "cleanup.policy", "delete",
                         "retention.ms", "-1",
                         "retention.bytes", "-1",
                         "max.message.bytes", String.valueOf(MAX_RECORD_BYTES)));
         try {
-            admin.createTopics(List.of(topic)).all().get();
+            Replication.create(admin, List.of(topic)).all().get();
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof TopicExistsException)) {
                 throw e;

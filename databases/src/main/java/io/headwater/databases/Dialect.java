@@ -186,6 +186,11 @@ public interface Dialect {
      */
     default void commitLazily(Connection connection) throws SQLException {}
 
+    /** The writers of one service, whose name is short and plain. */
+    default Team team(String name) {
+        return Team.NONE;
+    }
+
     /** Runs a query whose result has these columns, and streams its rows. */
     Rows query(Connection connection, List<Column> columns, String select) throws SQLException;
 

@@ -17,8 +17,12 @@ import org.apache.kafka.common.errors.TransactionAbortableException;
 
 /** Tells faults that pass from those that last, and puts them into words. */
 public final class Faults {
-    /** Lost connection, deadlock or serialization failure, lack of resources, object in use, lock timeout, shutdown. */
-    private static final Pattern PASSING_SQL_STATE = Pattern.compile("08.*|25P03|40.*|53.*|55006|55P03|57P0[1235]");
+    /**
+     * Lost connection, deadlock or serialization failure, lack of resources, object in use, lock timeout, shutdown,
+     * and a statement or session that somebody has ended.
+     */
+    private static final Pattern PASSING_SQL_STATE =
+            Pattern.compile("08.*|25P03|40.*|53.*|55006|55P03|57014|57P0[1235]|70100");
 
     private static final int DEEPEST_CAUSE = 20;
 
@@ -45,11 +49,11 @@ public final class Faults {
         return false;
     }
 
-    /** Whether a database or a schema registry did not answer. */
+    /** Whether a database or a schema registry did not answer at all, as opposed to a connection that broke. */
     public static boolean unreachable(Throwable fault) {
         return causes(fault).stream()
                 .anyMatch(cause ->
-                        cause instanceof UncheckedIOException || sqlState(cause).startsWith("08"));
+                        cause instanceof UncheckedIOException || sqlState(cause).equals("08001"));
     }
 
     /** Whether its message says enough. Anything else is a bug, and is logged with its stack trace. */

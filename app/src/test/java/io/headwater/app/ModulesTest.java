@@ -18,7 +18,7 @@ class ModulesTest {
             "schematypes", List.of(),
             "metadata", List.of(),
             "broker", List.of(),
-            "wire", List.of("schematypes"),
+            "wire", List.of("schematypes", "metadata"),
             "databases", List.of("schematypes"),
             "lineage", List.of("schematypes", "metadata"),
             "runtime", List.of("schematypes", "wire", "metadata"),

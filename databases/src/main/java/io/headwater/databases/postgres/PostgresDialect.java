@@ -5,6 +5,7 @@ import io.headwater.databases.Dialect;
 import io.headwater.databases.Rows;
 import io.headwater.databases.Sql;
 import io.headwater.databases.TableWriter;
+import io.headwater.databases.Team;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
@@ -171,6 +172,11 @@ public final class PostgresDialect implements Dialect {
     @Override
     public void commitLazily(Connection connection) throws SQLException {
         Sql.execute(connection, "SET LOCAL synchronous_commit = off");
+    }
+
+    @Override
+    public Team team(String name) {
+        return new PostgresTeam(name);
     }
 
     @Override

@@ -117,8 +117,10 @@ class ValuesTest {
         add(
                 "json",
                 "JSON_OBJECT('t', CAST('-12:01:02.5' AS time(1)), 'd', DATE '2020-02-03', 'dt', TIMESTAMP '2020-02-03 04:05:06.7', 'n', -1.50)",
-                "JSON_ARRAY(CONCAT('a\"/', CHAR(1, 8, 10, 30, 127 USING utf8mb4), 'é😀'), true, null, 18446744073709551615, JSON_OBJECT())",
+                "JSON_ARRAY(CONCAT('a\"/', CHAR(1, 8, 10, 30, 31, 127 USING utf8mb4), 'é😀'), true, null, 18446744073709551615, JSON_OBJECT())",
                 "JSON_OBJECT('big', REPEAT('x', 70000), 'i', 100000, 'o', JSON_ARRAY(1, JSON_ARRAY()))",
+                "JSON_ARRAY(REPEAT('x', 70000), CAST(4000000000 AS unsigned), JSON_OBJECT('é😀', CAST(70000 AS unsigned)), 5000000000)",
+                "JSON_OBJECT(CHAR(31 USING utf8mb4), CAST(4000000000 AS unsigned), 'z', TIMESTAMP '9999-12-31 23:59:59', 't', TIME '-00:00:01', 'n', 0.000)",
                 "'0.0'",
                 "'-0.0'",
                 "'5e-324'",

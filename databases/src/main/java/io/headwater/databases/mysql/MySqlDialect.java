@@ -260,7 +260,11 @@ public final class MySqlDialect implements Dialect {
     public Rows query(Connection connection, List<Column> columns, String select) throws SQLException {
         String sql = ResultRows.selecting(this, columns, select, MySqlValues::expression);
         return new ResultRows(
-                connection, sql, columns.stream().map(MySqlValues::getter).toList());
+                connection,
+                sql,
+                columns.stream()
+                        .map(column -> MySqlValues.getter(column, mariadb))
+                        .toList());
     }
 
     @Override

@@ -76,8 +76,11 @@ public final class MySqlValues {
         };
     }
 
-    static Getter getter(Column column) {
-        if (column.type().valueClass() == byte[].class) {
+    static Getter getter(Column column, boolean mariadb) {
+        if (!mariadb && MySqlDesign.type(column).name().equals("json")) {
+            // MySQL 5.7 leaves U+001F, and the line ends in base 64, unescaped, which is not JSON.
+            return ResultRows.parsing(text -> text.replace("\037", "\\u001f").replace("\n", "\\n"));
+        } else if (column.type().valueClass() == byte[].class) {
             boolean spatial = MySqlDesign.type(column).logical().equals(ColumnType.GEOMETRY);
             return (row, index) -> {
                 byte[] bytes = row.getBytes(index);

@@ -1,5 +1,6 @@
 package io.headwater.producers.mysql;
 
+import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
 import io.headwater.databases.mysql.MySqlType;
 import io.headwater.databases.mysql.MySqlValues;
 import io.headwater.producers.mysql.TableMap.Kind;
@@ -23,7 +24,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses how to read a column from the log, so that it gives the values that a query does. */
+/**
+ * Chooses how to read a column from the log, so that it gives the values that a query does. The binlog library reads
+ * decimals and JSON. It is inexact for the rest: it knows no signs or character sets, gives null for a zero date,
+ * garbles negative times, and cannot unpack MariaDB's compressed rows and columns.
+ */
 record Cells(Server server, Charsets charsets) {
     /** Reads one value that is not NULL. */
     interface Cell {
@@ -58,7 +63,8 @@ record Cells(Server server, Charsets charsets) {
             case YEAR -> in -> year(in.get() & 0xff);
             case FLOAT -> ByteBuffer::getFloat;
             case DOUBLE -> ByteBuffer::getDouble;
-            case DECIMAL -> in -> Decimals.read(in, slot.size(), slot.scale());
+            case DECIMAL ->
+                in -> AbstractRowsEventDataDeserializer.asBigDecimal(slot.size(), slot.scale(), Bytes.take(in, width));
             case BIT -> in -> bits(Bytes.take(in, width), Math.max(1, type.size()));
             case DATE -> Times::date;
             case TIME -> in -> Times.time(in, slot);

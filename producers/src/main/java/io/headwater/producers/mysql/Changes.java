@@ -4,9 +4,9 @@ import io.headwater.producers.Moment;
 import io.headwater.producers.mysql.Catalog.Cascade;
 import io.headwater.producers.mysql.Cells.Cell;
 import io.headwater.producers.mysql.Event.Action;
+import io.headwater.producers.mysql.TableMap.Logged;
 import io.headwater.schematypes.TableName;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,34 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the log's table maps and rows events into changes of the captured tables. */
 final class Changes {
-    private static final int ID_BYTES = 6;
     private static final int MOST_MAPS = 10_000;
-
-    /** A table map, which is parsed only if its table matters. */
-    private static final class Announced {
-        final ByteBuffer bytes;
-        final TableName name;
-        private final ByteBuffer columns;
-        private @Nullable TableMap map;
-
-        Announced(ByteBuffer bytes) {
-            this.bytes = bytes;
-            this.columns = bytes.duplicate().order(ByteOrder.LITTLE_ENDIAN);
-            this.name = TableMap.name(columns);
-        }
-
-        TableMap map() {
-            if (map == null) {
-                map = TableMap.parse(name, columns);
-            }
-            return map;
-        }
-    }
 
     private final Roster roster;
     private final Server server;
     private final Cells cells;
-    private final Map<Long, Announced> announced = new HashMap<>();
+    private final Map<Long, Logged> announced = new HashMap<>();
     private final Set<TableName> touched = new HashSet<>();
 
     Changes(Roster roster, Server server, Charsets charsets) {
@@ -57,20 +35,17 @@ final class Changes {
     }
 
     void announce(Event event) {
-        ByteBuffer body = event.body();
-        long id = Bytes.little(body, ID_BYTES);
-        Bytes.skip(body, 2);
-        Announced table = announced.get(id);
-        if (table == null || !table.bytes.equals(body)) {
-            table = new Announced(body);
+        long id = event.tableId();
+        Logged table = announced.get(id);
+        if (table == null || !Arrays.equals(table.event, event.bytes())) {
+            table = TableMap.read(event.bytes());
             announced.put(id, table);
         }
         touched.add(table.name);
     }
 
     void send(Event event, Moment moment) {
-        ByteBuffer body = event.body();
-        Announced source = announced.get(Bytes.little(body, ID_BYTES));
+        Logged source = announced.get(event.tableId());
         if (source == null) {
             // It only ends a statement.
             return;
@@ -84,7 +59,7 @@ final class Changes {
         if (table == null || readers == null) {
             return;
         }
-        Images images = new Images(event, body, source.map());
+        Images images = new Images(event, source.map());
         if (!images.areWhole()) {
             table.distrust("a session logged only parts of its rows");
             return;
@@ -125,7 +100,7 @@ final class Changes {
         }
     }
 
-    private void cascade(Event event, Announced parent, CapturedTable child) {
+    private void cascade(Event event, Logged parent, CapturedTable child) {
         boolean update = event.action() == Action.UPDATE;
         for (Cascade cascade : child.isStale() ? List.<Cascade>of() : child.cascades()) {
             if (cascade.onUpdate() == update
@@ -136,8 +111,8 @@ final class Changes {
         }
     }
 
-    private static boolean mayChange(Event update, Announced table, List<Integer> columns) {
-        Images images = new Images(update, update.body().duplicate().order(ByteOrder.LITTLE_ENDIAN), table.map());
+    private static boolean mayChange(Event update, Logged table, List<Integer> columns) {
+        Images images = new Images(update, table.map());
         return columns.isEmpty() || !images.areWhole() || images.change(columns);
     }
 }

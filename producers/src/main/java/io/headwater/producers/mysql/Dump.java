@@ -1,81 +1,73 @@
 package io.headwater.producers.mysql;
 
-import io.headwater.databases.Database;
-import io.headwater.databases.Sql;
+import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.network.AuthenticationException;
+import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.headwater.runtime.PassingFault;
+import io.headwater.schematypes.HeadwaterException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.sql.Connection;
+import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import java.util.zip.CRC32;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import org.mariadb.jdbc.Statement;
-import org.mariadb.jdbc.client.Completion;
-import org.mariadb.jdbc.client.Context;
-import org.mariadb.jdbc.client.socket.Reader;
-import org.mariadb.jdbc.client.socket.Writer;
-import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.export.ExceptionFactory;
-import org.mariadb.jdbc.message.ClientMessage;
 
-/**
- * The events that a server sends to a replica, read a little ahead by a thread of their own. They come over a connection
- * of the JDBC driver, so login and TLS are those of the URL.
- */
+/** The events that a server sends to a replica, read a little ahead by a thread of their own. */
 final class Dump implements AutoCloseable {
     /** The server's error when it does not have what was asked for. */
     static final int CANNOT_SEND = 1236;
 
     private static final int BYTES_AHEAD = 4 << 20;
-    private static final int CHECKSUM = 4;
-    private static final byte BY_OFFSET = 0x12;
-    private static final byte BY_GTIDS = 0x1e;
+
+    /** After any error but those that are known by their codes, the producer connects again. */
+    private static final String CONNECTION_LOST = "08S01";
 
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(BYTES_AHEAD);
-    private final Thread thread;
-    private volatile @Nullable Exception failure;
-    private boolean checksums;
+    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private final Events reader = new Events();
+    private final Replica replica;
 
     /** Starts at a file's offset, or else after a set of transactions. */
-    Dump(Database database, Place from, @Nullable Gtids after) throws SQLException {
-        Connection connection = database.connect(Map.of("socketTimeout", "60000"));
-        try {
-            Sql.execute(connection, """
-                    SET @master_binlog_checksum = @@global.binlog_checksum, @mariadb_slave_capability = 4,
-                      @source_binlog_checksum = @@global.binlog_checksum, net_write_timeout = 3600,
-                      @master_heartbeat_period = 1000000000, @source_heartbeat_period = 1000000000""");
-            checksums = !Sql.text(connection, "SELECT @master_binlog_checksum").equals("NONE");
-            if (after != null && after.isMariaDb()) {
-                Sql.update(connection, "SET @slave_connect_state = ?", after.toString());
-            }
-        } catch (SQLException e) {
-            connection.close();
-            throw e;
+    Dump(Server server, Place from, @Nullable String afterGtids) throws SQLException {
+        replica = Replica.like(server.connection());
+        if (afterGtids == null) {
+            replica.setBinlogFilename(from.file());
+            replica.setBinlogPosition(from.offset());
+        } else {
+            replica.setGtidSet(afterGtids);
         }
-        Request request = new Request(command(from, after));
-        thread = new Thread(() -> pump(connection, request), "binlog-" + database.name());
+        replica.setEventDeserializer(reader);
+        replica.registerEventListener(this::offer);
+        // The library would go on after an event that it cannot read.
+        replica.registerLifecycleListener(new BinaryLogClient.AbstractLifecycleListener() {
+            @Override
+            public void onCommunicationFailure(BinaryLogClient client, Exception cause) {
+                end(cause);
+            }
+
+            @Override
+            public void onEventDeserializationFailure(BinaryLogClient client, Exception cause) {
+                end(cause);
+            }
+        });
+        Thread thread = new Thread(this::pump, "binlog");
         thread.setDaemon(true);
         thread.start();
     }
 
     /** When one of the server's files was begun, in seconds. */
-    static long created(Database database, String file) throws SQLException {
-        try (Dump dump = new Dump(database, new Place(file, Place.FIRST_OFFSET), null)) {
+    static long created(Server server, String file) throws SQLException {
+        try (Dump dump = new Dump(server, new Place(file, Place.FIRST_OFFSET), null)) {
             Event event;
             do {
                 event = dump.await();
-            } while (event.type() != Event.FORMAT);
+            } while (event.type() != EventType.FORMAT_DESCRIPTION);
             return event.seconds();
         }
     }
@@ -83,7 +75,7 @@ final class Dump implements AutoCloseable {
     /** Null if none came in that time. */
     @Nullable
     Event next(Duration wait) throws SQLException {
-        Exception failed = failure;
+        Exception failed = failure.get();
         Event event;
         try {
             event = events.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
@@ -93,10 +85,8 @@ final class Dump implements AutoCloseable {
         }
         if (event != null) {
             room.release(weight(event));
-        } else if (failed instanceof SQLException refused) {
-            throw refused;
-        } else if (failed instanceof RuntimeException unforeseen) {
-            throw unforeseen;
+        } else if (failed != null) {
+            throw explained(failed);
         }
         return event;
     }
@@ -118,117 +108,61 @@ final class Dump implements AutoCloseable {
     /** The connection ends with the next event, at the latest the next heartbeat. */
     @Override
     public void close() {
-        thread.interrupt();
+        failure.compareAndSet(null, new IOException("it has been closed"));
+        room.release(BYTES_AHEAD);
     }
 
-    private void pump(Connection connection, Request request) {
-        try (connection) {
-            connection.unwrap(org.mariadb.jdbc.Connection.class).getClient().execute(request, false);
-        } catch (SQLException | RuntimeException e) {
-            failure = e;
+    private void pump() {
+        try {
+            replica.connect();
+            end(new IOException("the server has stopped sending it"));
+        } catch (IOException | RuntimeException e) {
+            end(e);
         } catch (OutOfMemoryError e) {
-            failure = new SQLException("An event of the binlog does not fit into memory. Raise -Xmx in JAVA_OPTS.");
+            failure.set(new HeadwaterException(
+                    "An event of the binlog does not fit into memory. Raise -Xmx in JAVA_OPTS."));
         }
     }
 
-    private static byte[] command(Place from, @Nullable Gtids after) {
-        // The server ends an older connection that gave the same id, and real replicas have low ones.
-        int serverId = ThreadLocalRandom.current().nextInt(1 << 24, Integer.MAX_VALUE);
-        if (after == null || after.isMariaDb()) {
-            byte[] file = (after == null ? from.file() : "").getBytes(StandardCharsets.UTF_8);
-            byte[] command = new byte[11 + file.length];
-            ByteBuffer out = Bytes.wrap(command).put(BY_OFFSET);
-            out.putInt((int) (after == null ? from.offset() : Place.FIRST_OFFSET));
-            out.putShort((short) 0).putInt(serverId).put(file);
-            return command;
+    private void offer(com.github.shyiko.mysql.binlog.event.Event read) {
+        try {
+            Event event = reader.verified(read);
+            room.acquireUninterruptibly(weight(event));
+            if (failure.get() == null) {
+                events.add(event);
+            } else {
+                replica.disconnect();
+            }
+        } catch (IOException | RuntimeException e) {
+            end(e);
         }
-        byte[] set = after.encoded();
-        byte[] command = new byte[23 + set.length];
-        ByteBuffer out = Bytes.wrap(command).put(BY_GTIDS);
-        out.putShort((short) 4).putInt(serverId).putInt(0).putLong(Place.FIRST_OFFSET);
-        out.putInt(set.length).put(set);
-        return command;
+    }
+
+    private void end(Exception cause) {
+        failure.compareAndSet(null, cause);
+        try {
+            replica.disconnect();
+        } catch (IOException e) {
+            cause.addSuppressed(e);
+        }
+    }
+
+    private static SQLException explained(Exception cause) {
+        if (cause instanceof RuntimeException own) {
+            throw own;
+        } else if (cause instanceof AuthenticationException login && login.getErrorCode() == 0) {
+            throw new HeadwaterException("Cannot log in to read the binlog: " + login.getMessage()
+                    + ". Give the user a password by mysql_native_password or caching_sha2_password.");
+        } else if (cause instanceof ServerException refusal) {
+            return new SQLException(refusal.getMessage(), CONNECTION_LOST, refusal.getErrorCode());
+        } else if (cause.getCause() instanceof CertificateException distrust) {
+            throw new HeadwaterException("Cannot trust the server for its binlog: " + distrust.getMessage()
+                    + ". Give its certificate, or that of its issuer, as serverSslCert in the url.");
+        }
+        return new SQLException("Cannot read the binlog: " + cause.getMessage(), CONNECTION_LOST, cause);
     }
 
     private static int weight(Event event) {
-        return Math.min(BYTES_AHEAD, 200 + event.body().capacity());
-    }
-
-    private Event verified(byte[] packet) {
-        if (packet[1 + 4] == Event.FORMAT) {
-            // It always has room for a checksum, and says just before it whether its file's events have one.
-            checksums = packet[packet.length - CHECKSUM - 1] == 1;
-            return Event.parse(packet, 1, packet.length - CHECKSUM);
-        }
-        int end = checksums ? packet.length - CHECKSUM : packet.length;
-        Event event = Event.parse(packet, 1, end);
-        if (checksums && event.hasRows()) {
-            CRC32 sum = new CRC32();
-            sum.update(packet, 1, end - 1);
-            if ((int) sum.getValue() != Bytes.wrap(packet).getInt(end)) {
-                throw new PassingFault("The binlog's event that ends at " + event.end() + " has a wrong checksum.");
-            }
-        }
-        return event;
-    }
-
-    /** A command whose answer never ends. */
-    private final class Request implements ClientMessage {
-        private final byte[] command;
-
-        Request(byte[] command) {
-            this.command = command;
-        }
-
-        @Override
-        public int encode(Writer writer, Context context) throws IOException {
-            writer.initPacket();
-            writer.writeBytes(command);
-            writer.flush();
-            return 1;
-        }
-
-        @Override
-        public Completion readPacket(
-                Statement statement,
-                int fetchSize,
-                long maxRows,
-                int concurrency,
-                int resultSetType,
-                boolean closeOnCompletion,
-                Reader reader,
-                Writer writer,
-                Context context,
-                ExceptionFactory exceptions,
-                ClosableLock lock,
-                boolean trace,
-                ClientMessage message,
-                Consumer<String> redirect)
-                throws IOException, SQLException {
-            reader.setMaxAllowedPacket(Integer.MAX_VALUE);
-            while (true) {
-                byte[] packet = reader.readPacket(false);
-                if (packet[0] != 0) {
-                    throw ended(Bytes.wrap(packet));
-                }
-                Event event = verified(packet);
-                try {
-                    room.acquire(weight(event));
-                } catch (InterruptedException e) {
-                    throw new InterruptedIOException("closed");
-                }
-                events.add(event);
-            }
-        }
-
-        private SQLException ended(ByteBuffer packet) {
-            if (packet.get() != -1) {
-                return new SQLException("The server has stopped sending its binlog.", "08S01");
-            }
-            int code = (int) Bytes.little(packet, 2);
-            Bytes.skip(packet, "#HY000".length());
-            // The errors that last are known by their codes. After any other, the producer connects again.
-            return new SQLException(Bytes.text(packet, packet.remaining()), "08S01", code);
-        }
+        return Math.min(BYTES_AHEAD, 200 + event.bytes().length);
     }
 }

@@ -1,36 +1,22 @@
 package io.headwater.producers.mysql;
 
+import com.github.shyiko.mysql.binlog.event.ByteArrayEventData;
+import com.github.shyiko.mysql.binlog.event.EventData;
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.RotateEventData;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * One event of the binlog.
  *
+ * @param compressed whether MariaDB has compressed its statement or its rows
  * @param seconds when it was written
  * @param end the lowest 32 bits of the offset that follows it; 0 if it is not in the file at this place
- * @param body what follows the header, without the checksum
  */
-record Event(int type, long seconds, long serverId, long end, ByteBuffer body) {
-    static final int HEADER = 19;
-    static final int SIZE_AT = 9;
+record Event(EventType type, boolean compressed, long seconds, long serverId, long end, EventData data) {
+    static final int TABLE_ID_BYTES = 6;
 
-    static final int QUERY = 2;
-    static final int ROTATE = 4;
-    static final int FORMAT = 15;
-    static final int XID = 16;
-    static final int LOAD_QUERY = 18;
-    static final int TABLE_MAP = 19;
-    static final int INCIDENT = 26;
-    static final int HEARTBEAT = 27;
-    static final int GTID = 33;
-    static final int ANONYMOUS_GTID = 34;
-    static final int XA_PREPARE = 38;
-    static final int PARTIAL_UPDATE = 39;
-    static final int PAYLOAD = 40;
-    static final int HEARTBEAT_V2 = 41;
-    static final int TAGGED_GTID = 42;
-    static final int MARIADB_GTID = 162;
-    static final int COMPRESSED_QUERY = 165;
+    private static final byte[] NONE = {};
 
     /** What a rows event does. */
     enum Action {
@@ -39,41 +25,49 @@ record Event(int type, long seconds, long serverId, long end, ByteBuffer body) {
         DELETE
     }
 
-    static Event parse(byte[] bytes, int from, int to) {
-        ByteBuffer in = Bytes.wrap(bytes);
-        return new Event(
-                bytes[from + 4] & 0xff,
-                Integer.toUnsignedLong(in.getInt(from)),
-                Integer.toUnsignedLong(in.getInt(from + 5)),
-                Integer.toUnsignedLong(in.getInt(from + 13)),
-                in.slice(from + HEADER, to - from - HEADER).order(ByteOrder.LITTLE_ENDIAN));
+    /** What follows the header, if {@link Events} has left it to be read later. */
+    byte[] bytes() {
+        return data instanceof ByteArrayEventData raw ? raw.getData() : NONE;
+    }
+
+    ByteBuffer body() {
+        return Bytes.wrap(bytes());
+    }
+
+    /** Of a table map, or of the rows that follow it. */
+    long tableId() {
+        return Bytes.little(body(), TABLE_ID_BYTES);
     }
 
     /** Where a rotation leads. */
     Place rotation() {
-        return new Place(Bytes.text(body.position(Long.BYTES), body.remaining()), body.getLong(0));
+        RotateEventData next = (RotateEventData) data;
+        return new Place(next.getBinlogFilename(), next.getBinlogPosition());
     }
 
     /** Whether it names the transaction that it begins. */
     boolean isGtid() {
-        return type == GTID || type == ANONYMOUS_GTID || type == TAGGED_GTID || type == MARIADB_GTID;
+        return switch (type) {
+            case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID -> true;
+            default -> false;
+        };
     }
 
     boolean hasRows() {
-        return (type >= 23 && type <= 25) || hasExtraData() || isCompressedRows();
+        return EventType.isRowMutation(type) || isPartial();
+    }
+
+    /** Whether it has only the changed parts of JSON values. */
+    boolean isPartial() {
+        return type == EventType.PARTIAL_UPDATE_ROWS_EVENT;
     }
 
     Action action() {
-        int first = isCompressedRows() ? 166 : type >= 30 ? 30 : 23;
-        return type == PARTIAL_UPDATE ? Action.UPDATE : Action.values()[(type - first) % 3];
+        return EventType.isWrite(type) ? Action.INSERT : EventType.isDelete(type) ? Action.DELETE : Action.UPDATE;
     }
 
     /** Whether it is a rows event of the second version. */
     boolean hasExtraData() {
-        return (type >= 30 && type <= 32) || type == PARTIAL_UPDATE || (type >= 169 && type <= 171);
-    }
-
-    boolean isCompressedRows() {
-        return type >= 166 && type <= 171;
+        return type != EventType.WRITE_ROWS && type != EventType.UPDATE_ROWS && type != EventType.DELETE_ROWS;
     }
 }

@@ -14,20 +14,19 @@ final class Images {
     private final List<Slot> slots;
     private final boolean whole;
 
-    /** Takes an event whose body has been read up to the end of the table's id. */
-    Images(Event event, ByteBuffer body, TableMap map) {
-        Bytes.skip(body, 2);
+    Images(Event event, TableMap map) {
+        ByteBuffer body = event.body().position(Event.TABLE_ID_BYTES + 2);
         if (event.hasExtraData()) {
             Bytes.skip(body, (int) Bytes.little(body, 2) - 2);
         }
         int columns = (int) Bytes.packed(body);
-        boolean complete = event.type() != Event.PARTIAL_UPDATE;
+        boolean complete = !event.isPartial() && columns <= map.slots().size();
         for (int image = event.action() == Event.Action.UPDATE ? 2 : 1; image > 0; image--) {
             complete &= BitSet.valueOf(Bytes.take(body, (columns + 7) / 8)).nextClearBit(0) >= columns;
         }
         this.whole = complete;
-        this.slots = map.slots().subList(0, columns);
-        this.in = event.isCompressedRows() ? Bytes.inflate(body) : body;
+        this.slots = map.slots().subList(0, complete ? columns : 0);
+        this.in = event.compressed() ? Bytes.inflate(body) : body;
     }
 
     /** Whether the images have every column. If not, they cannot be read. */

@@ -1,96 +1,104 @@
 package io.headwater.producers.mysql;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
+import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonBinary;
+import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonFormatter;
+import com.github.shyiko.mysql.binlog.event.deserialization.json.JsonStringFormatter;
+import com.github.shyiko.mysql.binlog.event.deserialization.json.ValueType;
+import io.headwater.schematypes.HeadwaterException;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
-import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.HexFormat;
 
 /** Prints MySQL's binary JSON just as the server does, so that the log and a query give the same text. */
-final class JsonText {
+final class JsonText extends JsonStringFormatter {
     private static final int PLAIN_DIGITS = 15;
+    private static final int FRACTION_BITS = 24;
 
-    private final ByteBuffer in;
     private final boolean modern;
     private final StringBuilder out = new StringBuilder();
 
-    private JsonText(ByteBuffer in, boolean modern) {
-        this.in = in;
+    private JsonText(boolean modern) {
         this.modern = modern;
     }
 
-    /** From MySQL 8 on, a double that is a whole number ends in ".0", and the line ends in base 64 are escaped. */
+    /** From MySQL 8 on, a double that is a whole number ends in ".0". */
     static String of(byte[] document, boolean modern) {
         if (document.length == 0) {
             return "null";
         }
-        JsonText text = new JsonText(Bytes.wrap(document), modern);
-        text.value(text.in.get());
+        JsonText text = new JsonText(modern);
+        try {
+            new Document(new Utf8Input(document)).parse(text);
+        } catch (IOException e) {
+            throw new HeadwaterException("Cannot read a JSON value of the binlog: " + e.getMessage() + ".", e);
+        }
         return text.out.toString();
     }
 
-    private void value(int type) {
-        switch (type) {
-            case 0, 1, 2, 3 -> container(type < 2, type % 2 == 0 ? 2 : 4);
-            case 4 -> out.append(new String[] {"null", "true", "false"}[in.get()]);
-            case 5 -> out.append(in.getShort());
-            case 6 -> out.append(Bytes.little(in, 2));
-            case 7 -> out.append(in.getInt());
-            case 8 -> out.append(Bytes.little(in, 4));
-            case 9 -> out.append(in.getLong());
-            case 10 -> out.append(Long.toUnsignedString(in.getLong()));
-            case 11 -> number(in.getDouble());
-            case 12 -> string(Bytes.text(in, length()));
-            default -> opaque(in.get() & 0xff, length());
-        }
+    @Override
+    public void beginObject(int size) {
+        out.append('{');
     }
 
-    /** A count and a size, a table of keys, and a table of values, in which small ones stand in place of an offset. */
-    private void container(boolean object, int width) {
-        int start = in.position();
-        int count = (int) Bytes.little(in, width);
-        int keys = start + 2 * width;
-        int values = keys + (object ? count * (width + 2) : 0);
-        out.append(object ? '{' : '[');
-        for (int i = 0; i < count; i++) {
-            out.append(i == 0 ? "" : ", ");
-            if (object) {
-                int offset = (int) Bytes.little(in.position(keys + i * (width + 2)), width);
-                int length = (int) Bytes.little(in, 2);
-                string(Bytes.text(in.position(start + offset), length));
-                out.append(": ");
-            }
-            int type = in.position(values + i * (width + 1)).get();
-            if (type < 4 || type > (width == 2 ? 6 : 8)) {
-                in.position(start + (int) Bytes.little(in, width));
-            }
-            value(type);
-        }
-        out.append(object ? '}' : ']');
+    @Override
+    public void endObject() {
+        out.append('}');
     }
 
-    private void opaque(int type, int length) {
-        switch (type) {
-            case 246 -> {
-                int precision = in.get();
-                out.append(Decimals.read(in, precision, in.get()).toPlainString());
-            }
-            case 7, 10, 11, 12 -> {
-                long signed = in.getLong();
-                long packed = Math.abs(signed) >> 24;
-                int micros = (int) (Math.abs(signed) & 0xffffff);
-                String text = type == 11 ? Times.clock(packed, micros, 6) : Times.text(packed, micros, 6);
-                string((signed < 0 ? "-" : "") + (type == 10 ? text.substring(0, 10) : text));
-            }
-            default -> {
-                String lines = Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(Bytes.take(in, length));
-                out.append("\"base64:type" + type + ":" + (modern ? lines.replace("\n", "\\n") : lines) + '"');
-            }
-        }
+    @Override
+    public void beginArray(int size) {
+        out.append('[');
     }
 
-    private void number(double value) {
+    @Override
+    public void endArray() {
+        out.append(']');
+    }
+
+    @Override
+    public void nextEntry() {
+        out.append(", ");
+    }
+
+    @Override
+    public void name(String name) {
+        value(name);
+        out.append(": ");
+    }
+
+    @Override
+    public void value(int number) {
+        out.append(number);
+    }
+
+    @Override
+    public void value(long number) {
+        out.append(number);
+    }
+
+    @Override
+    public void value(BigInteger number) {
+        out.append(number);
+    }
+
+    @Override
+    public void value(BigDecimal number) {
+        out.append(number.toPlainString());
+    }
+
+    @Override
+    public void value(boolean truth) {
+        out.append(truth);
+    }
+
+    @Override
+    public void value(double value) {
         // Jackson gives the fewest digits that name the double, but never fewer than two.
         BigDecimal shortest = new BigDecimal(NumberOutput.toString(Math.abs(value), true));
         BigDecimal oneDigit = shortest.round(new MathContext(1));
@@ -104,7 +112,8 @@ final class JsonText {
         }
     }
 
-    private void string(String text) {
+    @Override
+    public void value(String text) {
         out.append('"');
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -120,15 +129,106 @@ final class JsonText {
         out.append('"');
     }
 
-    private int length() {
-        int length = 0;
-        int shift = 0;
-        byte part;
-        do {
-            part = in.get();
-            length |= (part & 0x7f) << shift;
-            shift += 7;
-        } while (part < 0);
-        return length;
+    @Override
+    public void valueNull() {
+        out.append("null");
+    }
+
+    @Override
+    public void valueOpaque(ColumnType type, byte[] bytes) {
+        value("base64:type" + type.getCode() + ":"
+                + Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(bytes));
+    }
+
+    /** The library's reader, mended where it gives wrong values. */
+    private static final class Document extends JsonBinary {
+        private final Utf8Input in;
+        private final BitSet inlined = new BitSet(0);
+        private boolean large;
+        private int start;
+
+        Document(Utf8Input in) {
+            super(in);
+            this.in = in;
+        }
+
+        /** It garbles negative times, and would print all times in another way than the server. */
+        @Override
+        protected void parseTime(JsonFormatter text) throws IOException {
+            long signed = readInt64();
+            long packed = Math.abs(signed);
+            text.value((signed < 0 ? "-" : "") + Times.clock(packed >> FRACTION_BITS, micros(packed), 6));
+        }
+
+        @Override
+        protected void parseDate(JsonFormatter text) throws IOException {
+            text.value(dateTime().substring(0, "0000-00-00".length()));
+        }
+
+        @Override
+        protected void parseDatetime(JsonFormatter text) throws IOException {
+            text.value(dateTime());
+        }
+
+        @Override
+        protected void parseObject(boolean small, JsonFormatter text) throws IOException {
+            enter(small);
+            super.parseObject(small, text);
+        }
+
+        @Override
+        protected void parseArray(boolean small, JsonFormatter text) throws IOException {
+            enter(small);
+            super.parseArray(small, text);
+        }
+
+        /**
+         * A large container has its unsigned numbers of 32 bits in place of their offsets, and the library leaves those
+         * out. So each is shown to it as a longer number, whose offset is that very place.
+         */
+        @Override
+        protected ValueType readValueType() throws IOException {
+            ValueType type = super.readValueType();
+            if (!large || type != ValueType.UINT32) {
+                return type;
+            }
+            inlined.set(in.getPosition());
+            return ValueType.INT64;
+        }
+
+        @Override
+        protected int readUnsignedIndex(int most, boolean small, String what) throws IOException {
+            int at = in.getPosition();
+            if (!inlined.get(at)) {
+                return super.readUnsignedIndex(most, small, what);
+            }
+            in.fastSkip(Integer.BYTES);
+            return at - start;
+        }
+
+        @Override
+        protected long readInt64() throws IOException {
+            return inlined.get(in.getPosition()) ? readUInt32() : super.readInt64();
+        }
+
+        /** The library's has a sign. */
+        @Override
+        protected long readUInt32() throws IOException {
+            return in.readLong(Integer.BYTES);
+        }
+
+        private void enter(boolean small) {
+            large = !small;
+            start = in.getPosition();
+        }
+
+        private String dateTime() throws IOException {
+            long packed = readInt64();
+            return Times.text(packed >> FRACTION_BITS, micros(packed), 6);
+        }
+
+        private static int micros(long packed) {
+            return (int) packed & ((1 << FRACTION_BITS) - 1);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package io.headwater.producers.mysql;
 
+import com.github.shyiko.mysql.binlog.GtidSet;
+import com.github.shyiko.mysql.binlog.event.EventType;
 import io.headwater.producers.Moment;
 import io.headwater.producers.Outbox;
 import io.headwater.runtime.Every;
@@ -43,7 +45,7 @@ final class LogReader {
     private Place committed;
     private long offset;
     private long created;
-    private @Nullable Gtids gtids;
+    private @Nullable GtidSet gtids;
     private long lagMillis;
 
     /** While the server leaves out transactions by their GTIDs, a place is not one from which to read them all. */
@@ -59,7 +61,7 @@ final class LogReader {
         this.committed = from.place;
         this.offset = from.place.offset();
         this.created = from.created;
-        this.gtids = server.hasGtids() ? Gtids.parse(from.gtids, server.isMariaDb()) : null;
+        this.gtids = server.gtids(from.gtids);
         this.placeCountsFrom = from.byGtids ? server.end().place().number() : 0;
     }
 
@@ -73,7 +75,7 @@ final class LogReader {
     }
 
     @Nullable
-    Gtids gtids() {
+    GtidSet gtids() {
         return gtids;
     }
 
@@ -104,9 +106,10 @@ final class LogReader {
             }
             step();
         }
-        Gtids known = end.committed();
-        if (gtids != null && known != null) {
-            gtids.addAll(known);
+        GtidSet known = end.committed();
+        if (gtids != null && known != null && !known.isContainedWithin(gtids)) {
+            // Reading a set joins its ranges, and reading it again joins those that the first time left overlapping.
+            gtids = new GtidSet(new GtidSet((gtids + "," + known).replaceFirst("^,", "")).toString());
         } else if (gtids == null && place.equals(end.place())) {
             gtids = known;
         }
@@ -147,17 +150,19 @@ final class LogReader {
             }
             return false;
         }
-        if (event.type() == Event.ROTATE) {
+        if (event.type() == EventType.ROTATE) {
             transactions.endFile();
             Place next = event.rotation();
             offset = next.offset();
             created = next.file().equals(place.file()) ? created : 0;
             place = next;
-        } else if (event.type() == Event.FORMAT) {
+        } else if (event.type() == EventType.FORMAT_DESCRIPTION) {
             created = event.seconds();
             pass(event, false);
         } else {
-            pass(event, event.type() == Event.PAYLOAD ? unpack(event) : transactions.accept(event, place));
+            pass(
+                    event,
+                    event.type() == EventType.TRANSACTION_PAYLOAD ? unpack(event) : transactions.accept(event, place));
         }
         // Behind, few and large Kafka transactions catch up sooner; level with the source, short ones keep it so.
         boolean level = lagMillis < 2000 && transactions.isBetween() && dump.isDrained();
@@ -170,7 +175,7 @@ final class LogReader {
 
     private boolean unpack(Event event) throws SQLException {
         boolean ended = false;
-        try (Payload payload = new Payload(event.body())) {
+        try (Payload payload = new Payload(event)) {
             for (Event inner = payload.next(); inner != null && outbox.active(); inner = payload.next()) {
                 ended = transactions.accept(inner, place);
                 if (!ended && mustCommit()) {
@@ -182,7 +187,7 @@ final class LogReader {
     }
 
     private void pass(Event event, boolean endsTransaction) {
-        if (event.end() != 0 && event.type() != Event.HEARTBEAT_V2) {
+        if (event.end() != 0 && event.type() != EventType.HEARTBEAT_V2) {
             // A large transaction can take a file past what an event's 32 bits can say.
             long end = (offset & -FOUR_GIB) | event.end();
             offset = Math.max(offset, end < offset - FOUR_GIB / 2 ? end + FOUR_GIB : end);

@@ -41,7 +41,7 @@ public final class MySqlCapture implements Capture {
     @Override
     public List<TableSchema> check(Connection connection, Checkup checkup) throws SQLException {
         Server server = new Server(database.dialect(), connection);
-        List<String> problems = Readiness.problems(database, server);
+        List<String> problems = Readiness.problems(server);
         problems.forEach(checkup::problem);
         if (problems.isEmpty()) {
             checkup.passed("The server's settings and the user's rights allow its binlog to be read.");
@@ -68,7 +68,7 @@ public final class MySqlCapture implements Capture {
     public void run(Connection connection, Outbox outbox, ServiceContext context) throws SQLException {
         Sql.execute(connection, SESSION);
         Server server = new Server(database.dialect(), connection);
-        List<String> problems = Readiness.problems(database, server);
+        List<String> problems = Readiness.problems(server);
         if (!problems.isEmpty()) {
             throw new HeadwaterException("Cannot read the binlog of " + database + ". " + String.join(" ", problems));
         }
@@ -128,11 +128,10 @@ public final class MySqlCapture implements Capture {
         Place place = past
                 ? Objects.requireNonNull(start)
                         .find(
-                                database,
                                 server,
                                 roster.all().stream().map(table -> table.name).toList())
                 : end.place();
-        return new MySqlPosition(server.id(), false, place, 0, Objects.toString(server.gtidsAt(place), null), 0);
+        return new MySqlPosition(server.id(), false, place, 0, server.gtidsAt(place), 0);
     }
 
     private static MySqlPosition onThisServer(Server server, MySqlPosition stored) throws SQLException {
@@ -149,22 +148,22 @@ public final class MySqlCapture implements Capture {
         return new MySqlPosition(server.id(), true, new Place(none, Place.FIRST_OFFSET), 0, gtids, partial);
     }
 
-    private Dump open(Server server, MySqlPosition from) throws SQLException {
-        return new Dump(database, from.place(), from.byGtids() ? Gtids.parse(from.gtids(), server.isMariaDb()) : null);
+    private static Dump open(Server server, MySqlPosition from) throws SQLException {
+        return new Dump(server, from.place(), from.byGtids() ? from.gtids() : null);
     }
 
     /** Why the server cannot go on from the stored position. */
-    private Optional<String> gap(Server server, MySqlPosition stored) throws SQLException {
+    private static Optional<String> gap(Server server, MySqlPosition stored) throws SQLException {
         Place place = stored.place();
         if (stored.server().equals(server.id()) && !stored.byGtids()) {
             if (server.files().stream()
                     .noneMatch(end -> end.file().equals(place.file()) && end.offset() >= place.offset())) {
                 return Optional.of("it no longer has " + place);
             }
-            return stored.created() == 0 || stored.created() == Dump.created(database, place.file())
+            return stored.created() == 0 || stored.created() == Dump.created(server, place.file())
                     ? Optional.empty()
                     : Optional.of("its log has been reset, and " + place.file() + " is not the file that it was");
-        } else if (!server.hasGtids() || Gtids.parse(stored.gtids(), server.isMariaDb()) == null) {
+        } else if (server.gtids(stored.gtids()) == null) {
             return Optional.of("the place is not one of this server's, and there are no GTIDs to find it by");
         }
         try (Dump dump = open(server, onThisServer(server, stored))) {

@@ -1,33 +1,37 @@
 package io.headwater.producers.mysql;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.shyiko.mysql.binlog.event.deserialization.TransactionPayloadEventDataDeserializer;
+import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import io.headwater.schematypes.HeadwaterException;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The events of a transaction that MySQL has compressed, unpacked one at a time. */
+/**
+ * The events of a transaction that MySQL has compressed, unpacked one at a time. The library's own reader of payloads
+ * holds all their rows at once, and decodes them without their tables' definitions.
+ */
 final class Payload implements AutoCloseable {
-    private static final int COMPRESSION_FIELD = 2;
     private static final int ZSTD = 0;
 
-    private final DataInputStream events;
+    private final Events reader = new Events();
+    private final ByteArrayInputStream events;
 
-    Payload(ByteBuffer body) {
-        long compression = ZSTD;
-        for (long field = Bytes.packed(body); field != 0; field = Bytes.packed(body)) {
-            ByteBuffer value = Bytes.wrap(Bytes.take(body, (int) Bytes.packed(body)));
-            compression = field == COMPRESSION_FIELD ? Bytes.packed(value) : compression;
-        }
-        InputStream in = new ByteArrayInputStream(body.array(), body.arrayOffset() + body.position(), body.remaining());
+    Payload(Event payload) {
+        InputStream bytes = new java.io.ByteArrayInputStream(payload.bytes());
+        ByteArrayInputStream fields = new ByteArrayInputStream(bytes);
         try {
-            events = new DataInputStream(
-                    compression == ZSTD ? new BufferedInputStream(new ZstdInputStreamNoFinalizer(in)) : in);
+            int compression = ZSTD;
+            for (int field = fields.readPackedInteger(); field != 0; field = fields.readPackedInteger()) {
+                byte[] value = fields.read(fields.readPackedInteger());
+                if (field == TransactionPayloadEventDataDeserializer.OTW_PAYLOAD_COMPRESSION_TYPE_FIELD) {
+                    compression = value[0];
+                }
+            }
+            events = new ByteArrayInputStream(
+                    compression == ZSTD ? new BufferedInputStream(new ZstdInputStreamNoFinalizer(bytes)) : bytes);
         } catch (IOException e) {
             throw damaged(e);
         }
@@ -37,13 +41,8 @@ final class Payload implements AutoCloseable {
     @Nullable
     Event next() {
         try {
-            byte[] header = events.readNBytes(Event.HEADER);
-            if (header.length == 0) {
-                return null;
-            }
-            byte[] event = Arrays.copyOf(header, Bytes.wrap(header).getInt(Event.SIZE_AT));
-            events.readFully(event, Event.HEADER, event.length - Event.HEADER);
-            return Event.parse(event, 0, event.length);
+            var event = reader.nextEvent(events);
+            return event == null ? null : reader.verified(event);
         } catch (IOException e) {
             throw damaged(e);
         }

@@ -23,7 +23,7 @@ final class Prepared {
     void add(Event event) {
         if (open != null) {
             open.add(event);
-            bytes += event.body().capacity();
+            bytes += event.bytes().length;
             if (bytes > MOST_BYTES) {
                 giveUp();
             }
@@ -58,7 +58,7 @@ final class Prepared {
 
     private void release(@Nullable List<Event> events) {
         if (events != null) {
-            bytes -= events.stream().mapToLong(event -> event.body().capacity()).sum();
+            bytes -= events.stream().mapToLong(event -> event.bytes().length).sum();
         }
     }
 }

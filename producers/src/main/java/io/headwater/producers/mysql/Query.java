@@ -1,9 +1,11 @@
 package io.headwater.producers.mysql;
 
+import com.github.shyiko.mysql.binlog.event.EventType;
 import java.nio.ByteBuffer;
 
 /**
- * A statement in the binlog, with what is needed to read it as the server did.
+ * A statement in the binlog, with what is needed to read it as the server did. The binlog library passes over
+ * its session's character set and SQL mode.
  *
  * @param database the session's own, or empty
  */
@@ -19,7 +21,7 @@ record Query(String database, String sql, long sqlMode) {
         int databaseLength = in.get() & 0xff;
         Bytes.skip(in, 2);
         int statusLength = (int) Bytes.little(in, 2);
-        Bytes.skip(in, event.type() == Event.LOAD_QUERY ? 13 : 0);
+        Bytes.skip(in, event.type() == EventType.EXECUTE_LOAD_QUERY ? 13 : 0);
         int statusEnd = in.position() + statusLength;
         long sqlMode = 0;
         int collation = 0;
@@ -36,7 +38,7 @@ record Query(String database, String sql, long sqlMode) {
         in.position(statusEnd);
         String database = Bytes.text(in, databaseLength);
         in.get();
-        ByteBuffer text = event.type() == Event.COMPRESSED_QUERY ? Bytes.inflate(in) : in;
+        ByteBuffer text = event.compressed() ? Bytes.inflate(in) : in;
         return new Query(database, charsets.ofCollation(collation).read(text, text.remaining()), sqlMode);
     }
 

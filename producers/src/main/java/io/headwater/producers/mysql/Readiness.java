@@ -1,6 +1,5 @@
 package io.headwater.producers.mysql;
 
-import io.headwater.databases.Database;
 import io.headwater.databases.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,7 +15,7 @@ final class Readiness {
     private Readiness() {}
 
     /** Each problem with its cure. */
-    static List<String> problems(Database database, Server server) throws SQLException {
+    static List<String> problems(Server server) throws SQLException {
         List<String> problems = new ArrayList<>();
         for (List<String> wanted : List.of(List.of("binlog_format", "ROW"), List.of("binlog_row_image", "FULL"))) {
             String value = server.variable(wanted.get(0));
@@ -42,7 +41,7 @@ final class Readiness {
                     + " option file and restart it, or connect to its primary.");
         }
         try {
-            Dump.created(database, server.end().place().file());
+            Dump.created(server, server.end().place().file());
         } catch (SQLException e) {
             if (!DENIED.contains(e.getErrorCode())) {
                 throw e;

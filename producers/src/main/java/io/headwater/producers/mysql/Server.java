@@ -1,5 +1,7 @@
 package io.headwater.producers.mysql;
 
+import com.github.shyiko.mysql.binlog.GtidSet;
+import com.github.shyiko.mysql.binlog.MariadbGtidSet;
 import io.headwater.databases.Dialect;
 import io.headwater.databases.Sql;
 import io.headwater.runtime.PassingFault;
@@ -23,7 +25,7 @@ final class Server {
      *
      * @param committed MySQL's transactions, if it names them
      */
-    record End(Place place, @Nullable Gtids committed) {}
+    record End(Place place, @Nullable GtidSet committed) {}
 
     private final Dialect dialect;
     private final Connection connection;
@@ -85,6 +87,15 @@ final class Server {
         return mariaDb || variable("gtid_mode").equals("ON");
     }
 
+    /** Null for none, for those of the other kind of server, and if this one goes by none. */
+    @Nullable
+    GtidSet gtids(@Nullable String text) {
+        if (text == null || !hasGtids() || !(text.isEmpty() || MariadbGtidSet.isMariaGtidSet(text) == mariaDb)) {
+            return null;
+        }
+        return mariaDb ? new MariadbGtidSet(text) : new GtidSet(text);
+    }
+
     /** False if the server's filters keep a database out of its log. */
     boolean logs(String database) throws SQLException {
         try {
@@ -114,8 +125,7 @@ final class Server {
                         connection,
                         status(),
                         row -> new End(
-                                new Place(row.getString(1), row.getLong(2)),
-                                !mariaDb && hasGtids() ? Gtids.parse(row.getString(5), false) : null))
+                                new Place(row.getString(1), row.getLong(2)), mariaDb ? null : gtids(row.getString(5))))
                 .get(0);
     }
 
@@ -126,9 +136,9 @@ final class Server {
 
     /** MariaDB's transactions up to a place. MySQL cannot tell. */
     @Nullable
-    Gtids gtidsAt(Place place) throws SQLException {
+    String gtidsAt(Place place) throws SQLException {
         String sql = "SELECT BINLOG_GTID_POS(?, ?)";
-        return mariaDb ? Gtids.parse(Sql.text(connection, sql, place.file(), place.offset()), true) : null;
+        return mariaDb ? Sql.text(connection, sql, place.file(), place.offset()) : null;
     }
 
     /**
@@ -152,7 +162,7 @@ final class Server {
     }
 
     /** Starts a view on a connection, and says whether it sees what has been read from the log, but for the doubt. */
-    boolean openView(Connection reader, Place read, @Nullable Gtids gtids) throws SQLException {
+    boolean openView(Connection reader, Place read, @Nullable GtidSet gtids) throws SQLException {
         boolean committed = gtids == null || hasAll(gtids.toString());
         Sql.execute(reader, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
         if (!mariaDb) {

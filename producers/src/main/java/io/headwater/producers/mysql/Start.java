@@ -1,6 +1,6 @@
 package io.headwater.producers.mysql;
 
-import io.headwater.databases.Database;
+import com.github.shyiko.mysql.binlog.event.EventType;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.sql.SQLException;
@@ -44,19 +44,18 @@ public final class Start {
      * Finds it in the log. The catalog tells only what the tables are like now, so this reads on to the log's end, and
      * refuses a start from before a change to any of them.
      */
-    Place find(Database database, Server server, Collection<TableName> tables) throws SQLException {
+    Place find(Server server, Collection<TableName> tables) throws SQLException {
         Set<TableName> captured = new TreeSet<>(server.nameOrder());
         captured.addAll(tables);
         Charsets charsets = new Charsets(server.connection());
         Place end = server.end().place();
-        Place at = new Place(firstFile(database, server.files()), Place.FIRST_OFFSET);
+        Place at = new Place(firstFile(server), Place.FIRST_OFFSET);
         Place found = null;
         String changed = null;
-        try (Dump dump = new Dump(database, at, null)) {
+        try (Dump dump = new Dump(server, at, null)) {
             while (at.number() < end.number()) {
                 Event event = dump.await();
-                boolean statement = event.type() == Event.QUERY || event.type() == Event.COMPRESSED_QUERY;
-                Query query = statement ? Query.parse(event, charsets) : null;
+                Query query = event.type() == EventType.QUERY ? Query.parse(event, charsets) : null;
                 boolean begins = event.isGtid()
                         || (server.version() < 507
                                 && query != null
@@ -66,7 +65,7 @@ public final class Start {
                         && (place == null ? event.seconds() >= time.getEpochSecond() : at.number() >= place.number())) {
                     found = at;
                 }
-                at = event.type() == Event.ROTATE
+                at = event.type() == EventType.ROTATE
                         ? event.rotation()
                         : new Place(at.file(), Math.max(at.offset(), event.end()));
                 if (found != null && query != null) {
@@ -92,11 +91,12 @@ public final class Start {
         return found == null ? end : found;
     }
 
-    private String firstFile(Database database, List<Place> files) throws SQLException {
+    private String firstFile(Server server) throws SQLException {
+        List<Place> files = server.files();
         long created = 0;
         for (int i = files.size() - 1; i >= 0; i--) {
             String file = files.get(i).file();
-            created = place == null ? Dump.created(database, file) : 0;
+            created = place == null ? Dump.created(server, file) : 0;
             // Within one second, an earlier file may have transactions of the same time.
             if (place == null
                     ? created < time.getEpochSecond() || (i == 0 && created == time.getEpochSecond())

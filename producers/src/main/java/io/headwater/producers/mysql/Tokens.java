@@ -5,7 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** A statement, or a part of one, as words to be taken from the front. */
+/**
+ * A statement, or a part of one, as words to be taken from the front. Words that do not bear on rows are passed over,
+ * where a whole grammar has to know them all. Debezium's reject harmless DDL of MariaDB, which would cost a snapshot,
+ * and take the clauses in its executable comments for remarks.
+ */
 final class Tokens {
     /** A statement that is not as expected. */
     static final class Unreadable extends RuntimeException {

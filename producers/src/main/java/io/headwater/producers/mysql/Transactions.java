@@ -1,18 +1,19 @@
 package io.headwater.producers.mysql;
 
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.GtidEventData;
+import com.github.shyiko.mysql.binlog.event.GtidTaggedEventData;
+import com.github.shyiko.mysql.binlog.event.MariadbGtidEventData;
+import com.github.shyiko.mysql.binlog.event.XAPrepareEventData;
 import io.headwater.producers.Moment;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where the log's transactions begin and end, and hands on what is in them. None of that is held. */
 final class Transactions {
-    private static final int MARIADB_STANDALONE = 1;
     private static final int MARIADB_PREPARED_XA = 64;
-    private static final int COMMIT_TIME_AT = 42;
 
     private final Changes changes;
     private final Statements statements;
@@ -61,27 +62,26 @@ final class Transactions {
      */
     boolean accept(Event event, Place place) throws SQLException {
         switch (event.type()) {
-            case Event.GTID, Event.ANONYMOUS_GTID, Event.TAGGED_GTID, Event.MARIADB_GTID -> identify(event, place);
-            case Event.XID -> {
+            case GTID, ANONYMOUS_GTID, GTID_TAGGED, MARIADB_GTID -> identify(event, place);
+            case XID -> {
                 return end();
             }
-            case Event.XA_PREPARE -> {
-                boolean onePhase = event.body().get() != 0;
-                if (onePhase) {
+            case XA_PREPARE -> {
+                if (((XAPrepareEventData) event.data()).isOnePhase()) {
                     commit(prepared.lastName(), moment(event, place));
                 }
                 return end();
             }
-            case Event.QUERY, Event.COMPRESSED_QUERY, Event.LOAD_QUERY -> {
+            case QUERY, EXECUTE_LOAD_QUERY -> {
                 return statement(Query.parse(event, charsets), moment(event, place)) && end();
             }
-            case Event.INCIDENT -> changes.distrustAll("the server could not log some changes");
+            case INCIDENT -> changes.distrustAll("the server could not log some changes");
             default -> {
-                if (event.type() != Event.TABLE_MAP && !event.hasRows()) {
+                if (event.type() != EventType.TABLE_MAP && !event.hasRows()) {
                     return false;
                 } else if (twoPhase) {
                     prepared.add(event);
-                } else if (event.type() == Event.TABLE_MAP || ++count > sent) {
+                } else if (event.type() == EventType.TABLE_MAP || ++count > sent) {
                     send(event, moment(event, place));
                 }
             }
@@ -99,26 +99,22 @@ final class Transactions {
     }
 
     private void identify(Event event, Place place) {
-        ByteBuffer body = event.body();
-        Instant time = Instant.ofEpochSecond(event.seconds());
-        gtid = null;
-        if (event.type() == Event.MARIADB_GTID) {
-            gtid = Integer.toUnsignedString(body.getInt(8)) + "-" + event.serverId() + "-"
-                    + Long.toUnsignedString(body.getLong(0));
-            begun = (body.get(12) & MARIADB_STANDALONE) == 0;
-            if ((body.get(12) & MARIADB_PREPARED_XA) != 0) {
+        long micros = 0;
+        if (event.data() instanceof MariadbGtidEventData mariaDb) {
+            gtid = Integer.toUnsignedString((int) mariaDb.getDomainId()) + "-" + event.serverId() + "-"
+                    + mariaDb.getSequence();
+            begun = (mariaDb.getFlags() & MariadbGtidEventData.FL_STANDALONE) == 0;
+            if ((mariaDb.getFlags() & MARIADB_PREPARED_XA) != 0) {
                 beginTwoPhase();
             }
-        } else if (event.type() != Event.TAGGED_GTID) {
-            if (event.type() == Event.GTID) {
-                gtid = new UUID(Long.reverseBytes(body.getLong(1)), Long.reverseBytes(body.getLong(9))) + ":"
-                        + body.getLong(17);
-            }
-            if (body.limit() >= COMMIT_TIME_AT + 7) {
-                long micros = Bytes.little(body.position(COMMIT_TIME_AT), 7) & ~(1L << 55);
-                time = Instant.ofEpochSecond(0, micros * 1000);
-            }
+        } else if (event.data() instanceof GtidTaggedEventData tagged) {
+            gtid = tagged.getMySqlGtid().toString();
+            micros = tagged.getImmediateCommitTimestamp();
+        } else if (event.data() instanceof GtidEventData plain) {
+            gtid = event.type() == EventType.GTID ? plain.getMySqlGtid().toString() : null;
+            micros = plain.getImmediateCommitTimestamp();
         }
+        Instant time = micros == 0 ? Instant.ofEpochSecond(event.seconds()) : Instant.ofEpochSecond(0, micros * 1000);
         current = new Moment(place.number(), gtid == null ? place.toString() : gtid, time);
     }
 
@@ -174,7 +170,7 @@ final class Transactions {
     }
 
     private void send(Event event, Moment moment) {
-        if (event.type() == Event.TABLE_MAP) {
+        if (event.type() == EventType.TABLE_MAP) {
             changes.announce(event);
         } else {
             changes.send(event, moment);

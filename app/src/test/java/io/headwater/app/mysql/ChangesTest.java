@@ -95,6 +95,27 @@ class ChangesTest {
     }
 
     @Test
+    void hiddenColumnsOfIndexesAndNamesBeyondAsciiAreNoObstacle() {
+        try (Rig rig = Flavor.MYSQL.rig(folder)) {
+            rig.source.execute("""
+                    CREATE TABLE größe (id int PRIMARY KEY, j json, v varchar(300) NOT NULL,
+                      INDEX ((CAST(j -> '$.a' AS char(9) ARRAY))), INDEX ((LOWER(v))), INDEX ((CAST(j -> '$.n' AS unsigned ARRAY))))""");
+            rig.services("""
+                    producers:
+                      producer: {connection: source, tables: [größe], topic: NAME.t}
+                    """);
+            rig.catchUp();
+            rig.source.execute(
+                    "INSERT INTO größe VALUES (1, '{\"a\": [\"x\"], \"n\": [1]}', 'V'), (2, NULL, 'W')",
+                    "UPDATE größe SET v = 'X' WHERE id = 1");
+            rig.catchUp();
+
+            assertThat(rig.codes("t")).isEqualTo("BEIIU");
+            assertThat(rig.changes("t").get(4).row()).containsExactly(1L, "{\"a\": [\"x\"], \"n\": [1]}", "X");
+        }
+    }
+
+    @Test
     void rowsThatWereLoggedButRolledBackDoNotStay() {
         try (Rig rig = Flavor.MARIADB.rig(folder)) {
             rig.source.execute(TABLE, "CREATE TABLE m (id int PRIMARY KEY) ENGINE = MyISAM");

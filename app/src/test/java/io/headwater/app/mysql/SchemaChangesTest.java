@@ -95,6 +95,24 @@ class SchemaChangesTest {
     }
 
     @Test
+    void mariaDbsOwnSpellingsNeedNoSnapshot() {
+        try (Rig rig = Flavor.MARIADB.rig(folder)) {
+            rig.source.execute("CREATE TABLE t (id int PRIMARY KEY, old int)");
+            rig.catchUp("producer");
+            rig.source.execute(
+                    "SET sql_mode = 'NO_BACKSLASH_ESCAPES'",
+                    "ALTER TABLE t /*M!100100 ADD a inet6 COMMENT 'C:\\', */ ADD b text COMPRESSED, DROP old CASCADE",
+                    "INSERT INTO t VALUES (1, '::1', 'b')",
+                    "ALTER TABLE t ADD c varchar(5) ASCII, ADD FULLTEXT IF NOT EXISTS i (c)",
+                    "INSERT INTO t VALUES (2, '::2', 'b', 'é')");
+            rig.catchUp("producer");
+
+            assertThat(rig.codes("t")).matches("BESISIS?");
+            assertThat(rig.changes("t").get(5).row()).containsExactly(2L, "::2", "b", "é");
+        }
+    }
+
+    @Test
     void aTableIsAddedAndAlteredWhileTheOthersGoOn() {
         try (Rig rig = Flavor.MARIADB.rig(folder)) {
             rig.source.execute("CREATE TABLE t (id int PRIMARY KEY)");

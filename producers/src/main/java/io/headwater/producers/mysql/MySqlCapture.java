@@ -88,7 +88,11 @@ public final class MySqlCapture implements Capture {
             reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             Charsets charsets = new Charsets(connection);
             Transactions transactions = new Transactions(
-                    new Changes(roster, server, charsets), new Statements(roster, server), charsets, from.partial());
+                    new Changes(roster, server, charsets),
+                    new Statements(roster, server),
+                    charsets,
+                    outbox,
+                    from.partial());
             LogReader log = new LogReader(dump, server, transactions, outbox, from);
             if (!resumes) {
                 begin(server, roster, log, stored.isEmpty());

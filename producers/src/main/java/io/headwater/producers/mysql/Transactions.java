@@ -6,6 +6,7 @@ import com.github.shyiko.mysql.binlog.event.GtidTaggedEventData;
 import com.github.shyiko.mysql.binlog.event.MariadbGtidEventData;
 import com.github.shyiko.mysql.binlog.event.XAPrepareEventData;
 import io.headwater.producers.Moment;
+import io.headwater.producers.Outbox;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +19,7 @@ final class Transactions {
     private final Changes changes;
     private final Statements statements;
     private final Charsets charsets;
+    private final Outbox outbox;
     private final Prepared prepared = new Prepared();
     private @Nullable Moment current;
     private @Nullable String gtid;
@@ -27,10 +29,11 @@ final class Transactions {
     private long sent;
 
     /** Takes how many events of the first transaction an earlier run has sent. */
-    Transactions(Changes changes, Statements statements, Charsets charsets, long sent) {
+    Transactions(Changes changes, Statements statements, Charsets charsets, Outbox outbox, long sent) {
         this.changes = changes;
         this.statements = statements;
         this.charsets = charsets;
+        this.outbox = outbox;
         this.sent = sent;
     }
 
@@ -138,6 +141,8 @@ final class Transactions {
             prepared.giveUp();
             changes.rollBack();
             return sql.equals("ROLLBACK");
+        } else if (sql.startsWith("SAVEPOINT ")) {
+            outbox.heard(sql.substring("SAVEPOINT ".length()).replace("`", "").replace("\"", ""));
         } else if (sql.startsWith("XA START ")) {
             beginTwoPhase();
         } else if (sql.startsWith("XA END ")) {
@@ -179,6 +184,7 @@ final class Transactions {
 
     private boolean end() {
         changes.endTransaction();
+        outbox.endTransaction();
         current = null;
         begun = false;
         twoPhase = false;

@@ -2,6 +2,7 @@ package io.headwater.operations.verify;
 
 import io.headwater.metadata.InstanceStatus;
 import io.headwater.metadata.ServiceState;
+import io.headwater.operations.Heartbeats;
 import io.headwater.producers.polling.PollingCapture;
 import java.time.Duration;
 import java.util.HashMap;

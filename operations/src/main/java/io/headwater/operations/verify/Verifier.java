@@ -1,6 +1,7 @@
 package io.headwater.operations.verify;
 
 import io.headwater.databases.Database;
+import io.headwater.operations.Heartbeats;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Control;
 import io.headwater.runtime.Faults;
@@ -63,9 +64,8 @@ public final class Verifier implements AutoCloseable {
      * @return whether all the copy's services are running, so that this happens now
      */
     public boolean repair(Copy copy) {
-        try (Control control = new Control(cluster.get(), ServiceContext.id(pipeline, copy.producer()))) {
-            control.requestSnapshot(copy.table().toString());
-        }
+        new Control(cluster.get(), ServiceContext.id(pipeline, copy.producer()))
+                .requestSnapshot(copy.table().toString());
         Heartbeats heard = heartbeats();
         return copy.services().stream()
                 .noneMatch(service -> heard.working(service).isEmpty());

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,15 @@ public final class MySqlCapture implements Capture {
             }
         }
         return schemas;
+    }
+
+    /** The server keeps its binlogs for a time, whoever reads them. */
+    @Override
+    public OptionalLong retainedLog(String id) throws SQLException {
+        try (Connection connection = database.connect()) {
+            List<Place> files = new Server(database.dialect(), connection).files();
+            return OptionalLong.of(files.stream().mapToLong(Place::offset).sum());
+        }
     }
 
     @Override

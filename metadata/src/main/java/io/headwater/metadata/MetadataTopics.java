@@ -3,6 +3,7 @@ package io.headwater.metadata;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -25,7 +26,6 @@ public final class MetadataTopics {
     public static final int MAX_EVENT_BYTES = 16 << 20;
 
     private static final int METADATA_PARTITIONS = 4;
-    private static final int REPLICAS = 3;
 
     private MetadataTopics() {}
 
@@ -51,25 +51,23 @@ public final class MetadataTopics {
         if (missing.isEmpty()) {
             return;
         }
-        short replicas =
-                (short) Math.min(REPLICAS, admin.describeCluster().nodes().get().size());
-        List<NewTopic> topics =
-                missing.stream().map(name -> definition(name, replicas)).toList();
-        for (KafkaFuture<Void> creation : admin.createTopics(topics).values().values()) {
+        List<NewTopic> topics = missing.stream().map(MetadataTopics::definition).toList();
+        for (KafkaFuture<Void> creation :
+                Replication.create(admin, topics).values().values()) {
             failsWith(creation, TopicExistsException.class);
         }
     }
 
-    private static NewTopic definition(String name, short replicas) {
+    private static NewTopic definition(String name) {
         if (name.equals(METADATA)) {
-            return new NewTopic(name, METADATA_PARTITIONS, replicas)
+            return new NewTopic(name, Optional.of(METADATA_PARTITIONS), Optional.empty())
                     .configs(Map.of(
                             "cleanup.policy", "delete",
                             "retention.ms", "-1",
                             "retention.bytes", "-1",
                             "max.message.bytes", String.valueOf(MAX_EVENT_BYTES)));
         }
-        return new NewTopic(name, 1, replicas)
+        return new NewTopic(name, Optional.of(1), Optional.empty())
                 .configs(Map.of(
                         "cleanup.policy", "compact,delete",
                         "retention.ms", "86400000",

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,6 +14,7 @@ import org.slf4j.LoggerFactory;
 public final class ServiceContext {
     private final Cluster cluster;
     private final String id;
+    private final BooleanSupplier past;
     private final ServiceReport report;
     private final Logger log;
     private volatile CountDownLatch stop = new CountDownLatch(1);
@@ -28,6 +30,7 @@ public final class ServiceContext {
         this.cluster = cluster;
         this.id = id(pipeline, name);
         this.report = report;
+        this.past = () -> Past.mayHaveWorked(cluster, pipeline, name);
         report.consumerGroup(id);
         this.log = LoggerFactory.getLogger("io.headwater.service." + name);
     }
@@ -93,8 +96,9 @@ public final class ServiceContext {
         goal.complete(null);
     }
 
+    /** In this process or an earlier one. */
     boolean hasStarted() {
-        return started;
+        return started || past.getAsBoolean();
     }
 
     CompletableFuture<Void> wantGoal() {

@@ -219,7 +219,7 @@ public final class Supervisor implements AutoCloseable {
                     return;
                 }
                 // What has never answered is more likely mistyped than down.
-                if (!Faults.passing(fault) || (!context.hasStarted() && Faults.unreachable(fault))) {
+                if (!Faults.passing(fault) || (Faults.unreachable(fault) && !context.hasStarted())) {
                     throw fault;
                 }
                 long now = System.nanoTime();

@@ -93,6 +93,7 @@ public final class PostgresCapture implements Capture {
             throw new HeadwaterException(
                     "Cannot read the log of " + settings.database() + ". " + String.join(" ", problems));
         }
+        Succession.takeOver(connection, name);
         Slot slot = new Slot(connection, name);
         Publication publication = new Publication(dialect, connection, name);
         Optional<Slot.State> state = slot.state();

@@ -7,6 +7,7 @@ import io.headwater.databases.ResultRows;
 import io.headwater.databases.Rows;
 import io.headwater.databases.Sql;
 import io.headwater.databases.TableWriter;
+import io.headwater.databases.Team;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.Evolution;
@@ -111,6 +112,14 @@ public final class MySqlDialect implements Dialect {
                 connection,
                 SESSION + (mariadb ? ", max_statement_time = 0, idle_write_transaction_timeout = 120" : ""));
         return connection;
+    }
+
+    @Override
+    public Team team(String name) {
+        return member -> Sql.execute(
+                member,
+                "SET wait_timeout = " + Team.SILENCE.toSeconds() + ", net_read_timeout = " + Team.SILENCE.toSeconds()
+                        + (mariadb ? ", idle_write_transaction_timeout = 0" : ""));
     }
 
     @Override

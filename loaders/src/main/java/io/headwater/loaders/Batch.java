@@ -38,10 +38,15 @@ final class Batch implements Task {
     /** Returns the weight that it added. */
     long add(Change change, int bytes) {
         outcomes.merge(keys == null ? records : keys.text(change.row()), Outcome.of(change), Batch::collapse);
-        long added = bytes + (long) BYTES_PER_VALUE * change.row().length;
+        long added = weightOf(change, bytes);
         records++;
         weight += added;
         return added;
+    }
+
+    /** About the bytes of heap that a change holds, from those of its record. */
+    static long weightOf(Change change, int bytes) {
+        return bytes + (long) BYTES_PER_VALUE * change.row().length;
     }
 
     void endAt(long[] newOffsets) {

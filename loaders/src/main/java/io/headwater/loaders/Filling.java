@@ -96,6 +96,20 @@ final class Filling implements AutoCloseable {
         return held;
     }
 
+    /** Writes changes of one schema in the running transaction. After a rollback, {@link #close} is due. */
+    void put(TableSchema source, Collection<Batch.Outcome> changes) throws SQLException {
+        Sink sink = sinks.get(source);
+        if (sink == null) {
+            sink = open(source);
+            sinks.put(source, sink);
+        }
+        sink.write(changes);
+    }
+
+    Projection projection(TableSchema source) {
+        return new Projection(source, table.state(), new Layouts(target.settings())::stays, report);
+    }
+
     /** Due whenever the table's layout or snapshot changes. */
     @Override
     public void close() throws SQLException {
@@ -111,18 +125,13 @@ final class Filling implements AutoCloseable {
             throws SQLException {
         preamble.run();
         target.verify(connection, table.schema());
-        Sink sink = sinks.get(source);
-        if (sink == null) {
-            sink = open(source);
-            sinks.put(source, sink);
-        }
-        sink.write(written);
+        put(source, written);
         if (mirror && table.state().quarantined()) {
             Keys keys = new Keys(source);
             target.quarantine()
                     .remove(
                             connection,
-                            table.name(),
+                            table.state().share(),
                             all.stream()
                                     .map(outcome -> Quarantine.idOf(keys, outcome.last()))
                                     .toList());
@@ -131,7 +140,7 @@ final class Filling implements AutoCloseable {
 
     private Sink open(TableSchema source) throws SQLException {
         Dialect dialect = target.dialect();
-        Projection projection = new Projection(source, table.schema(), new Layouts(target.settings())::stays, report);
+        Projection projection = projection(source);
         LoadState.Snapshot snapshot = table.state().snapshot();
         SeenKeys seen = snapshot == null
                         || snapshot.seen() == null
@@ -156,7 +165,7 @@ final class Filling implements AutoCloseable {
                     mirror ? Quarantine.idOf(keys, refusal.outcome().last()) : Quarantine.idAt(now, byId.size()),
                     refusal);
         }
-        target.quarantine().add(connection, table.name(), topic, byId);
+        target.quarantine().add(connection, table.state().share(), topic, byId);
         table.save(table.state().withQuarantined(true));
     }
 

@@ -40,7 +40,7 @@ final class Ledger {
                         new TableName(schema, "_headwater_loads"),
                         1,
                         Column.of("target_table", ColumnType.varchar(600)),
-                        Column.of("topic", ColumnType.varchar(249)),
+                        Column.of("topic", ColumnType.varchar(600)),
                         Column.of("fence", ColumnType.varchar(36)),
                         Column.of("offsets", ColumnType.TEXT),
                         Column.of("state", ColumnType.TEXT))
@@ -77,13 +77,23 @@ final class Ledger {
                 .findFirst();
     }
 
+    /** The table's row, or that of each of its sources. */
+    List<Entry> allOf(Connection connection, TableName target) throws SQLException {
+        String quoted = dialect.quote(target);
+        String start = quoted.substring(0, quoted.length() - 1);
+        return select(connection, "SUBSTR(target_table, 1, " + start.codePointCount(0, start.length()) + ")", start)
+                .stream()
+                .filter(entry -> entry.state.table().name().equals(target))
+                .toList();
+    }
+
     /** Begins the row of a table. */
     Entry add(Connection connection, String topic, long[] offsets, LoadState state) throws SQLException {
         Entry entry = new Entry(topic, UUID.randomUUID().toString(), offsets, state);
         Sql.update(
                 connection,
                 "INSERT INTO " + name + " (target_table, topic, fence, offsets, state) VALUES (?, ?, ?, ?, ?)",
-                dialect.quote(state.table().name()),
+                dialect.quote(state.share()),
                 topic,
                 entry.fence,
                 text(offsets),
@@ -93,7 +103,7 @@ final class Ledger {
 
     /** Removes the row, if nobody else has replaced it since it was read. */
     void remove(Connection connection, Entry entry) throws SQLException {
-        TableName target = entry.state.table().name();
+        TableName target = entry.state.share();
         String sql = "DELETE FROM " + name + " WHERE target_table = ? AND fence = ?";
         if (Sql.update(connection, sql, dialect.quote(target), entry.fence) != 1) {
             throw new Overtaken(target);
@@ -111,7 +121,7 @@ final class Ledger {
     @SuppressWarnings("ReferenceEquality") // A state that is the same instance need not be written again.
     Entry replace(Connection connection, Entry old, long[] offsets, LoadState state) throws SQLException {
         Entry entry = new Entry(old.topic, UUID.randomUUID().toString(), offsets, state);
-        String target = dialect.quote(state.table().name());
+        String target = dialect.quote(state.share());
         String sql = "UPDATE " + name + " SET fence = ?, offsets = ? WHERE target_table = ? AND fence = ?";
         if (Sql.update(connection, sql, entry.fence, text(offsets), target, old.fence) != 1) {
             throw new Overtaken(state.table().name());

@@ -11,11 +11,13 @@ import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Spelling;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.SharedTopics;
 import io.headwater.wire.Topics;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -185,7 +187,11 @@ public final class Loader implements Service {
                             context.report()::failed,
                             () -> context.report().state(own.isEmpty() ? ServiceState.STANDBY : ServiceState.RUNNING));
             if (!own.isEmpty()) {
-                context.report().complete(topics.keySet());
+                Set<String> flows = new HashSet<>(topics.keySet());
+                target.ledger().topics(connection).stream()
+                        .filter(part -> topics.containsKey(SharedTopics.topicOf(part)))
+                        .forEach(flows::add);
+                context.report().complete(flows);
             }
         }
 
@@ -231,6 +237,13 @@ public final class Loader implements Service {
         private long committed(TopicPartition partition) throws SQLException {
             Long own = loading.committed(partition);
             TopicDescription topic = topics.get(partition.topic());
+            Streams.Entry stream =
+                    own != null ? null : target.streams().all(connection).get(partition.topic());
+            if (stream != null
+                    && topic != null
+                    && stream.state().topicId().equals(topic.topicId().toString())) {
+                return stream.offset();
+            }
             return own != null
                     ? own
                     : target.entry(connection, partition.topic())

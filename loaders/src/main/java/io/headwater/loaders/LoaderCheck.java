@@ -8,6 +8,7 @@ import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.Step;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.SharedTopics;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Says what a loader would do to its database, by the code that would do it. */
 final class LoaderCheck {
@@ -40,14 +42,21 @@ final class LoaderCheck {
             checkup.wouldRun(sql);
             schemasToCreateIn.add(connection.getSchema());
         }
-        Set<String> known = checkup.topics().keySet();
+        Set<String> selected = target.settings().select(checkup.topics().keySet());
+        if (selected.stream().anyMatch(name -> !SharedTopics.topicOf(name).equals(name))) {
+            target.creating(connection, List.of(target.streams().table())).forEach(checkup::wouldRun);
+        } else if (target.settings().twoWay() != null && !selected.isEmpty()) {
+            checkup.problem(Conflicts.needsCommitOrder(selected.iterator().next()));
+        }
+        Set<String> known =
+                checkup.topics().keySet().stream().map(SharedTopics::topicOf).collect(Collectors.toSet());
         for (Glob glob : target.settings().topics()) {
             if (glob.select(known).isEmpty()) {
                 checkup.problem("No topic is called " + glob + ", and no service that passed its check would write one."
                         + Spelling.didYouMean(glob.toString(), known));
             }
         }
-        for (String topic : target.settings().select(known)) {
+        for (String topic : selected) {
             try {
                 check(topic, Objects.requireNonNull(checkup.topics().get(topic)), hasLedger);
             } catch (HeadwaterException e) {
@@ -72,9 +81,9 @@ final class LoaderCheck {
         TableSchema source = Records.keyed(value, target.settings().keyOf(topic));
         TableName name = target.design().name(topic, source.name(), source.engine());
         String other = topicOfTable.put(name, topic);
-        if (other != null) {
+        if (other != null && !target.settings().manySources()) {
             throw new HeadwaterException("Cannot load both " + other + " and " + topic + " into " + name
-                    + ". Put {schema} or {topic} into the loader's setting table.");
+                    + ". Put {schema} or {topic} into the loader's setting table, or set sources: many.");
         }
         for (Column column : source.columns()) {
             Optional.ofNullable(target.settings().chosenType(source.name(), name, column.name()))
@@ -96,12 +105,14 @@ final class LoaderCheck {
             LoadState state = entry.get().state();
             refillable &= state.isRefillable();
             current = state.table();
-            if (state.migration() == null) {
+            if (state.migration() == null && !target.settings().sharesTables()) {
                 target.verify(connection, current);
             }
         } else {
-            Target.Beginning beginning = target.begin(connection, topic, wanted);
-            beginning.statements().forEach(checkup::wouldRun);
+            Target.Beginning beginning = target.begin(connection, topic, wanted, null);
+            if (other == null) {
+                beginning.statements().forEach(checkup::wouldRun);
+            }
             current = beginning.table();
             if (!beginning.statements().isEmpty()) {
                 schemasToCreateIn.add(name.schema());
@@ -112,12 +123,14 @@ final class LoaderCheck {
         if (source.engine() != null && !refillable) {
             current = Layouts.disown(current, wanted);
         }
-        List<Step> steps = Migrations.steps(
-                target.dialect(),
-                current,
-                source.engine() == null
-                        ? layouts.forRows(current, wanted)
-                        : layouts.atMark(current, wanted, refillable));
+        List<Step> steps = target.settings().sharesTables()
+                ? SharedLayout.plan(target, connection, wanted).steps()
+                : Migrations.steps(
+                        target.dialect(),
+                        current,
+                        source.engine() == null
+                                ? layouts.forRows(current, wanted)
+                                : layouts.atMark(current, wanted, refillable));
         for (Step step : steps) {
             if (step instanceof Step.DropKey) {
                 checkup.wouldRun("TRUNCATE TABLE " + target.dialect().quote(name));

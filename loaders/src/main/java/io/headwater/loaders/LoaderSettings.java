@@ -4,11 +4,13 @@ import io.headwater.databases.Database;
 import io.headwater.runtime.Glob;
 import io.headwater.runtime.Template;
 import io.headwater.schematypes.TableName;
+import io.headwater.wire.SharedTopics;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param auditColumns whether what rules decided about each row is stored beside it
  * @param types the first that names a column decides its type
  * @param keys for records whose schema names no key; the first that fits a topic counts
+ * @param manySources whether several sources share each table, whose key then begins with the source's name
+ * @param twoWay the topic into which the target's own changes go on their way to this loader's source
  */
 public record LoaderSettings(
         String name,
@@ -34,7 +38,9 @@ public record LoaderSettings(
         OnDropColumn onDropColumn,
         OnTruncate onTruncate,
         ExistingTable existingTable,
-        LetterCase names) {
+        LetterCase names,
+        boolean manySources,
+        @Nullable String twoWay) {
 
     /** What a target table holds. */
     public enum Mode {
@@ -85,15 +91,13 @@ public record LoaderSettings(
         return choice.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Those of the topics that this loader reads. A pattern never selects an internal one. */
+    /** Those of the topics, and of the parts of shared topics, that this loader reads. */
     Set<String> select(Collection<String> existing) {
-        Set<String> selected = new TreeSet<>();
-        for (Glob glob : topics) {
-            glob.select(existing).stream()
-                    .filter(topic -> !glob.isPattern() || !topic.startsWith("_"))
-                    .forEach(selected::add);
-        }
-        return selected;
+        Set<String> read = Glob.selectTopics(
+                topics, existing.stream().map(SharedTopics::topicOf).distinct().toList());
+        return existing.stream()
+                .filter(name -> read.contains(SharedTopics.topicOf(name)))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Empty if the user has named none. */
@@ -111,6 +115,11 @@ public record LoaderSettings(
                 .filter(chosen -> chosen.names(source, target, column))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** Whether others write to its tables too, so that no one source decides their layout. */
+    boolean sharesTables() {
+        return manySources || twoWay != null;
     }
 
     /** A table of past rows keeps their columns too. */

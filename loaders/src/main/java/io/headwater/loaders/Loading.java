@@ -6,6 +6,7 @@ import io.headwater.runtime.Cluster;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.wire.ChangeDeserializer;
+import io.headwater.wire.SharedTopics;
 import io.headwater.wire.Topics;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,6 +24,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -38,11 +40,12 @@ final class Loading implements AutoCloseable {
     private final Target target;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final ChangeDeserializer changes;
-    private final Map<String, TopicLoad> loads = new HashMap<>();
+    private final Map<String, Load> loads = new HashMap<>();
     private final Set<TopicPartition> paused = new HashSet<>();
-    private final Set<TopicLoad> waiting = new HashSet<>();
+    private final Set<Load> waiting = new HashSet<>();
     private final List<Lane> lanes = new ArrayList<>();
-    private final Queue<TopicLoad.Failure> failures = new ConcurrentLinkedQueue<>();
+    private final Queue<Load.Failure> failures = new ConcurrentLinkedQueue<>();
+    private final Set<String> foundShared = new HashSet<>();
     private final Troubles troubles;
     private int opened;
 
@@ -65,7 +68,7 @@ final class Loading implements AutoCloseable {
     /** Begins and ends loads, so that there is one for each of these topics that is not waiting after a failure. */
     void own(Map<String, TopicDescription> topics, Connection connection) throws SQLException {
         troubles.retain(topics.keySet());
-        List<TopicLoad> outdated = loads.values().stream()
+        List<Load> outdated = loads.values().stream()
                 .filter(load -> {
                     TopicDescription now = topics.get(load.topic());
                     return now == null
@@ -75,7 +78,7 @@ final class Loading implements AutoCloseable {
                 .toList();
         end(outdated);
         for (String topic : troubles.failedTopics()) {
-            TopicLoad load = loads.get(topic);
+            Load load = loads.get(topic);
             if (load != null && load.hasProgressed()) {
                 troubles.mended(topic);
             }
@@ -95,13 +98,22 @@ final class Loading implements AutoCloseable {
         for (TopicDescription topic : added) {
             entries.add(target.entry(connection, topic.name()).orElse(null));
         }
+        Map<String, Streams.Entry> streams = target.streams().all(connection);
         // After the ledger, so that what another instance has stored meanwhile does not seem to lie past the end.
         Map<TopicPartition, Long> ends = Topics.ends(context.cluster().admin(), partitions);
         for (int i = 0; i < added.size(); i++) {
+            TopicDescription topic = added.get(i);
             try {
-                open(added.get(i), entries.get(i), beginnings, ends);
+                Streams.Entry stream = streams.get(topic.name());
+                String id = topic.topicId().toString();
+                if (foundShared.contains(id)
+                        || (stream != null && stream.state().topicId().equals(id))) {
+                    openStream(topic, stream, connection, beginnings, ends);
+                } else {
+                    open(topic, entries.get(i), beginnings, ends);
+                }
             } catch (HeadwaterException e) {
-                troubles.ended(added.get(i).name(), e);
+                troubles.ended(topic.name(), e);
             }
         }
         assign();
@@ -112,7 +124,7 @@ final class Loading implements AutoCloseable {
 
     /** Reads for a moment. Throws what has failed in a lane, if that concerns more than one table. */
     void step() throws InterruptedException {
-        for (TopicLoad.Failure failure = failures.poll(); failure != null; failure = failures.poll()) {
+        for (Load.Failure failure = failures.poll(); failure != null; failure = failures.poll()) {
             Throwable cause = failure.cause();
             if (!(cause instanceof HeadwaterException || cause instanceof Overtaken)) {
                 throw new CompletionException(cause);
@@ -136,8 +148,23 @@ final class Loading implements AutoCloseable {
             return;
         }
         records.nextOffsets().forEach((partition, next) -> {
-            TopicLoad load = load(partition);
-            load.accept(partition.partition(), records.records(partition), next.offset());
+            Load load = load(partition);
+            List<ConsumerRecord<byte[], byte[]>> batch = records.records(partition);
+            if (load instanceof TopicLoad && !batch.isEmpty()) {
+                // Only its records say that a topic is in commit order.
+                if (SharedTopics.isShared(batch.get(0).headers())
+                        && load.partitions().size() == 1) {
+                    foundShared.add(load.topicId());
+                    end(List.of(load));
+                    troubles.again(load.topic());
+                    return;
+                } else if (target.settings().twoWay() != null) {
+                    failures.add(
+                            new Load.Failure(load, new HeadwaterException(Conflicts.needsCommitOrder(load.topic()))));
+                    return;
+                }
+            }
+            load.accept(partition.partition(), batch, next.offset());
             waiting.add(load);
         });
     }
@@ -151,7 +178,7 @@ final class Loading implements AutoCloseable {
     void reportLag() {
         Map<String, Lag> lags = new HashMap<>();
         for (TopicPartition partition : consumer.assignment()) {
-            TopicLoad load = load(partition);
+            Load load = load(partition);
             long behind = consumer.currentLag(partition).orElse(0)
                     + consumer.position(partition)
                     - load.committed(partition.partition());
@@ -165,7 +192,7 @@ final class Loading implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        loads.values().forEach(TopicLoad::stop);
+        loads.values().forEach(Load::stop);
         consumer.close(CloseOptions.timeout(Duration.ZERO));
         for (Lane lane : lanes) {
             lane.close();
@@ -208,8 +235,35 @@ final class Loading implements AutoCloseable {
                         failures::add));
     }
 
-    private void end(List<TopicLoad> ended) {
-        for (TopicLoad load : ended) {
+    private void openStream(
+            TopicDescription topic,
+            Streams.@Nullable Entry stored,
+            Connection connection,
+            Map<TopicPartition, Long> beginnings,
+            Map<TopicPartition, Long> ends)
+            throws SQLException {
+        TopicPartition only = new TopicPartition(topic.name(), 0);
+        if (topic.partitions().size() > 1) {
+            throw new HeadwaterException(
+                    "Cannot load " + topic.name()
+                            + ": it is in commit order, and has been given more partitions. Delete it, and its producer fills it again.");
+        }
+        target.ensure(connection, List.of(target.streams().table()));
+        StreamStart start = StreamStart.of(
+                target,
+                connection,
+                topic.name(),
+                topic.topicId().toString(),
+                stored,
+                beginnings.getOrDefault(only, 0L),
+                ends.getOrDefault(only, 0L));
+        StreamLoad load = new StreamLoad(context, target, start, changes, failures::add);
+        loads.put(topic.name(), load);
+        load.schedule();
+    }
+
+    private void end(List<Load> ended) {
+        for (Load load : ended) {
             load.retire();
             loads.remove(load.topic());
             waiting.remove(load);
@@ -228,7 +282,7 @@ final class Loading implements AutoCloseable {
 
     /** Looks only at the topics that have had records lately, since a loader may have a thousand. */
     private void regulate() {
-        boolean allFull = waiting.stream().mapToLong(TopicLoad::weight).sum() >= WEIGHT_OF_ALL;
+        boolean allFull = waiting.stream().mapToLong(Load::weight).sum() >= WEIGHT_OF_ALL;
         Set<TopicPartition> full = new HashSet<>(allFull ? consumer.assignment() : Set.of());
         waiting.removeIf(load -> {
             List<TopicPartition> own = load.partitions().stream()
@@ -245,7 +299,7 @@ final class Loading implements AutoCloseable {
         }
     }
 
-    private TopicLoad load(TopicPartition partition) {
+    private Load load(TopicPartition partition) {
         return Objects.requireNonNull(loads.get(partition.topic()));
     }
 

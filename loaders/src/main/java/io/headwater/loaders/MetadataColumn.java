@@ -53,9 +53,14 @@ enum MetadataColumn {
             case SEQUENCE, CHANGE_TYPE -> settings.mode() == Mode.AUDIT;
             case UNAVAILABLE ->
                 settings.mode() == Mode.AUDIT || (settings.mode() == Mode.APPEND && settings.metadataColumns());
+            case SOURCE_SYSTEM -> settings.metadataColumns() || settings.manySources();
             case QUALITY, VERDICTS -> settings.auditColumns();
             default -> settings.metadataColumns();
         };
+    }
+
+    boolean isShortText() {
+        return this == SOURCE_SYSTEM || this == SOURCE_TRANSACTION || this == SOURCE_POSITION;
     }
 
     Column column() {

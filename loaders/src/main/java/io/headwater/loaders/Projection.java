@@ -10,16 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** Turns changes of one schema into rows of a target table, matching columns by id. */
 final class Projection {
     private final TableSchema table;
+    private final @Nullable String system;
+    private final int systemAt;
     private final int[] sources;
     private final boolean[] old;
     private final @Nullable Conversion[] conversions;
     private final @Nullable MetadataColumn[] metadata;
 
     /** A column that {@code stays} though the source lacks it is left out, so that writing a row leaves its value alone. */
-    Projection(TableSchema source, TableSchema whole, Predicate<Column> stays, LoadReport report) {
+    Projection(TableSchema source, LoadState state, Predicate<Column> stays, LoadReport report) {
+        TableSchema whole = state.table();
         table = whole.withColumns(whole.columns().stream()
                 .filter(column -> indexIn(source, column) >= 0 || whole.isKey(column) || !stays.test(column))
                 .toList());
+        system = state.system();
+        systemAt = table.indexOfId(MetadataColumn.SOURCE_SYSTEM.column().id());
         int width = table.columns().size();
         sources = new int[width];
         old = new boolean[width];
@@ -51,6 +56,9 @@ final class Projection {
             MetadataColumn meta = metadata[i];
             @Nullable Object[] values = old[i] ? change.before() : change.row();
             row[i] = meta != null ? meta.valueOf(change) : sources[i] < 0 || values == null ? null : values[sources[i]];
+        }
+        if (system != null) {
+            row[systemAt] = system;
         }
         for (int i = 0; i < row.length; i++) {
             Conversion conversion = conversions[i];

@@ -2,6 +2,7 @@ package io.headwater.loaders;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.headwater.runtime.Faults;
 import io.headwater.runtime.Glob;
 import io.headwater.runtime.Spelling;
 import io.headwater.schematypes.Change;
@@ -131,6 +132,11 @@ final class Records {
                 before == null ? null : Arrays.copyOf(before, width),
                 change.origin(),
                 change.audit());
+    }
+
+    static String whyUnreadable(ConsumerRecord<byte[], byte[]> record, UnreadableRecordException fault) {
+        return "Cannot load the record at offset " + record.offset() + " in partition " + record.partition() + " of "
+                + record.topic() + ": " + Faults.describe(fault);
     }
 
     private Change tombstone(byte @Nullable [] bytes) {

@@ -99,7 +99,7 @@ public final class Replay implements Service {
     private void replay(ServiceContext context, Target target, Connection connection, Ledger.Entry first)
             throws SQLException {
         target.requireSameMode(first);
-        TableName table = first.state().table().name();
+        TableName table = first.state().share();
         LoadReport report = new LoadReport(context, settings, first.topic());
         List<String> ids = target.quarantine().ids(connection, table);
         long tried = 0;

@@ -136,8 +136,8 @@ final class SeenKeys implements AutoCloseable {
         return row -> spelling.text(only(row));
     }
 
-    /** Returns how many rows it removed. */
-    long removeOthers() throws SQLException {
+    /** Returns how many it removed of the rows that fit a condition. */
+    long removeOthers(String among) throws SQLException {
         String target = dialect.quote(table.name());
         String sameKey = IntStream.range(0, key.length)
                 .mapToObj(i -> "s." + dialect.quote(seen.columns().get(i).name()) + " = " + target + "."
@@ -145,8 +145,8 @@ final class SeenKeys implements AutoCloseable {
                 .collect(Collectors.joining(" AND "));
         return Sql.update(
                 connection,
-                "DELETE FROM " + target + " WHERE NOT EXISTS (SELECT 1 FROM " + dialect.quote(seen.name()) + " s WHERE "
-                        + sameKey + ")");
+                "DELETE FROM " + target + " WHERE " + among + " AND NOT EXISTS (SELECT 1 FROM "
+                        + dialect.quote(seen.name()) + " s WHERE " + sameKey + ")");
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Applies one topic's tasks to its table, in order. After an exception it is of no further use. For one thread. */
 final class TableLoad {
@@ -31,6 +32,7 @@ final class TableLoad {
     private final Layouts layouts;
     private final TargetTable table;
     private final Filling filling;
+    private final @Nullable SharedLayout shared;
 
     TableLoad(Target target, Connection connection, LoadReport report, String topicId, Ledger.Entry entry) {
         this.target = target;
@@ -43,6 +45,7 @@ final class TableLoad {
         this.layouts = new Layouts(settings);
         this.table = new TargetTable(target, connection, report, entry);
         this.filling = new Filling(target, connection, table, report, topic);
+        this.shared = settings.sharesTables() ? new SharedLayout(target, connection, table) : null;
     }
 
     void apply(Task task) throws SQLException {
@@ -50,7 +53,7 @@ final class TableLoad {
         if (task instanceof Batch batch) {
             write(batch);
         } else if (task instanceof Task.Mark mark) {
-            follow(mark.change(), mark.offsets());
+            follow(mark.change(), mark.offsets(), false);
         } else {
             table.save(task.offsets(), table.state());
             table.commit();
@@ -65,6 +68,9 @@ final class TableLoad {
         table.resume();
         TableSchema source = rows.get(0).change().schema();
         TableSchema wanted = wanted(source);
+        if (shared != null) {
+            shared.refresh();
+        }
         TableSchema goal = table.schema().map(old -> {
             Column column = wanted.withId(old.id());
             return column != null && Evolution.widens(old.type(), column.type())
@@ -82,9 +88,78 @@ final class TableLoad {
                     target.quarantine()
                             .remove(
                                     connection,
-                                    table.name(),
+                                    table.state().share(),
                                     rows.stream().map(Quarantine.Held::id).toList());
                 });
+    }
+
+    LoadState state() {
+        return table.state();
+    }
+
+    /** Finishes what a crash has interrupted, and learns what others have done to a shared table. It commits. */
+    void resume() throws SQLException {
+        table.resume();
+        if (shared != null) {
+            shared.refresh();
+        }
+    }
+
+    /** Whether {@link #fit} would change nothing. */
+    boolean fits(Change row) throws SQLException {
+        TableSchema wanted = wanted(row.schema());
+        return shared != null
+                ? shared.fits(wanted)
+                : plan(row, () -> layouts.forRows(table.schema(), wanted)).equals(table.schema());
+    }
+
+    /** Makes the table grow to take rows like this one, and commits. */
+    void fit(Change row) throws SQLException {
+        TableSchema wanted = wanted(row.schema());
+        if (shared == null) {
+            alter(plan(row, () -> layouts.forRows(table.schema(), wanted)));
+        } else {
+            filling.close();
+            shared.refresh();
+            shared.grow(wanted, false);
+        }
+        table.commit();
+        report.declare(row.schema(), table.schema());
+    }
+
+    /** Whether the table, as it is, holds the values of an earlier schema. */
+    boolean holds(TableSchema earlier) {
+        TableSchema wanted = wanted(earlier);
+        return wanted.key().equals(table.schema().key())
+                && wanted.columns().stream().allMatch(column -> {
+                    Column now = table.schema().withId(column.id());
+                    return now == null || Evolution.widens(column.type(), now.type());
+                });
+    }
+
+    /** For a caller that has a transaction of its own. */
+    Filling filling() {
+        return filling;
+    }
+
+    /** Follows a truncate in the caller's transaction. */
+    void truncate(Change mark) throws SQLException {
+        if (settings.mode() == Mode.AUDIT) {
+            filling.put(mark.schema(), List.of(Batch.Outcome.of(mark)));
+        } else if (settings.mode() == Mode.MIRROR && settings.onTruncate() == OnTruncate.APPLY) {
+            table.deleteRows();
+        } else if (table.state().isRefillable()) {
+            table.save(table.state().retaining());
+        }
+    }
+
+    /** Those of a batch's changes that the table takes. */
+    Collection<Batch.Outcome> taken(Batch batch) {
+        return settings.mode() != Mode.APPEND
+                ? batch.outcomes()
+                : batch.outcomes().stream()
+                        .filter(outcome -> outcome.first() == ChangeType.INSERT || outcome.first() == ChangeType.READ)
+                        .toList();
     }
 
     /** Frees what it holds in the database, so that the connection can go on serving other tables. */
@@ -96,19 +171,10 @@ final class TableLoad {
 
     private void write(Batch batch) throws SQLException {
         TableSchema source = batch.schema();
-        Collection<Batch.Outcome> changes = batch.outcomes();
         if (!filling.isReadyFor(source)) {
-            TableSchema wanted = wanted(source);
-            Change example = changes.iterator().next().last();
-            alter(plan(example, () -> layouts.forRows(table.schema(), wanted)));
-            table.commit();
-            report.declare(source, table.schema());
+            fit(batch.outcomes().iterator().next().last());
         }
-        if (settings.mode() == Mode.APPEND) {
-            changes = changes.stream()
-                    .filter(outcome -> outcome.first() == ChangeType.INSERT || outcome.first() == ChangeType.READ)
-                    .toList();
-        }
+        Collection<Batch.Outcome> changes = taken(batch);
         List<Refusal> refused = filling.write(
                 source,
                 changes,
@@ -123,8 +189,12 @@ final class TableLoad {
         report.wrote(table.name(), batch.records(), table.state().snapshot() != null);
     }
 
-    /** Each part can run twice, since DDL may commit it before the offsets move. */
-    private void follow(Change mark, long[] offsets) throws SQLException {
+    /**
+     * Follows a mark, and commits. Each part can run twice, since DDL may commit it before the offsets move.
+     *
+     * @param early whether rows from before the mark are still to come, which may lack a column that it requires
+     */
+    void follow(Change mark, long[] offsets, boolean early) throws SQLException {
         ChangeType type = mark.type();
         Snapshot running = table.state().snapshot();
         TableSchema wanted = wanted(mark.schema());
@@ -148,20 +218,20 @@ final class TableLoad {
                 && running.seen() != null
                 && table.state().isRefillable()) {
             try (SeenKeys seen = new SeenKeys(dialect, connection, table.schema(), running)) {
-                removed = seen.removeOthers();
+                removed = seen.removeOthers(target.ownRows(table.state()));
             }
         }
         boolean refilled =
                 emptied || (type == ChangeType.SNAPSHOT_START && table.state().isRefillable());
         if (refilled && table.state().quarantined()) {
-            target.quarantine().clear(connection, table.name());
+            target.quarantine().clear(connection, table.state().share());
             table.save(table.state().withQuarantined(false));
         }
-        if (!refilled && !table.state().isRefillable()) {
-            table.save(table.state().withTable(Layouts.disown(table.schema(), wanted), null));
+        if (shared != null) {
+            shared.grow(wanted, true);
+        } else {
+            alterAt(mark, early ? wanted.map(this::noStricter) : wanted, refilled);
         }
-        TableSchema goal = plan(mark, () -> layouts.atMark(table.schema(), wanted, refilled));
-        alter(new Migrations(target, connection).withNullability(table.schema(), goal, wanted));
         report.declare(mark.schema(), table.schema());
 
         Snapshot next = running;
@@ -190,8 +260,21 @@ final class TableLoad {
         }
     }
 
+    private void alterAt(Change mark, TableSchema wanted, boolean refilled) throws SQLException {
+        if (!refilled && !table.state().isRefillable()) {
+            table.save(table.state().withTable(Layouts.disown(table.schema(), wanted), null));
+        }
+        TableSchema goal = plan(mark, () -> layouts.atMark(table.schema(), wanted, refilled));
+        alter(new Migrations(target, connection).withNullability(table.schema(), goal, wanted));
+    }
+
+    private Column noStricter(Column column) {
+        Column old = table.schema().withId(column.id());
+        return column.withNullable(column.nullable() || old == null || old.nullable());
+    }
+
     private Snapshot start(TableSchema source, long[] offsets) throws SQLException {
-        boolean empty = target.isEmpty(connection, table.name());
+        boolean empty = table.isEmpty();
         boolean append = settings.mode() == Mode.APPEND && !source.key().isEmpty();
         if (settings.mode() == Mode.APPEND && !append && !empty) {
             report.warnOnce("A snapshot of " + topic + " adds its rows to those in " + table.name()

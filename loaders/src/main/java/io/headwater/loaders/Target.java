@@ -15,9 +15,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A loader's database: which of its tables belongs to which topic, and what it takes to begin one. */
-record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Ledger ledger, Quarantine quarantine) {
+record Target(
+        LoaderSettings settings,
+        Dialect dialect,
+        TargetDesign design,
+        Ledger ledger,
+        Quarantine quarantine,
+        Streams streams) {
     /**
      * How a table begins.
      *
@@ -37,14 +44,24 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
                 dialect,
                 new TargetDesign(settings, schema),
                 new Ledger(dialect, schema),
-                new Quarantine(dialect, schema));
+                new Quarantine(dialect, schema),
+                new Streams(dialect, schema, settings.table()));
     }
 
     /** The statements that would create those of Headwater's own tables that this loader needs and does not find. */
     List<String> setUp(Connection connection) throws SQLException {
+        return creating(connection, ownTables());
+    }
+
+    private List<TableSchema> ownTables() {
+        return settings.onError() == LoaderSettings.OnError.QUARANTINE
+                ? List.of(ledger.table(), quarantine.table())
+                : List.of(ledger.table());
+    }
+
+    List<String> creating(Connection connection, List<TableSchema> tables) throws SQLException {
         List<String> statements = new ArrayList<>();
-        boolean quarantines = settings.onError() == LoaderSettings.OnError.QUARANTINE;
-        for (TableSchema table : quarantines ? List.of(ledger.table(), quarantine.table()) : List.of(ledger.table())) {
+        for (TableSchema table : tables) {
             if (dialect.layout(connection, table.name()).isEmpty()) {
                 statements.add(dialect.createTable(table));
             }
@@ -54,12 +71,16 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
 
     /** Takes a connection that commits each statement. */
     void ensureSetUp(Connection connection) throws SQLException {
-        for (String sql : setUp(connection)) {
+        ensure(connection, ownTables());
+    }
+
+    void ensure(Connection connection, List<TableSchema> tables) throws SQLException {
+        for (String sql : creating(connection, tables)) {
             try {
                 Sql.execute(connection, sql);
             } catch (SQLException e) {
                 // Another loader may have been quicker.
-                if (setUp(connection).contains(sql)) {
+                if (creating(connection, tables).contains(sql)) {
                     throw e;
                 }
             }
@@ -68,6 +89,11 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
 
     void requireSameMode(Ledger.Entry entry) {
         LoadState state = entry.state();
+        if (settings.manySources() != (state.system() != null)) {
+            throw new HeadwaterException("Cannot load " + entry.topic() + " into "
+                    + state.table().name() + ": it was made with sources: " + (settings.manySources() ? "one" : "many")
+                    + ". Drop the table, or name another with the loader's setting table.");
+        }
         if (state.mode() != settings.mode()) {
             throw new HeadwaterException(
                     "Cannot load " + entry.topic() + " into " + state.table().name() + " in mode "
@@ -91,7 +117,8 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
     }
 
     /** Plans a table for a topic that has none. One that is there is taken if it fits, and is empty or may be adopted. */
-    Beginning begin(Connection connection, String topic, TableSchema wanted) throws SQLException {
+    Beginning begin(Connection connection, String topic, TableSchema wanted, @Nullable String system)
+            throws SQLException {
         TableName name = wanted.name();
         Map<String, String> layout = dialect.layout(connection, name);
         if (layout.isEmpty()) {
@@ -104,17 +131,23 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
         }
         String refusal = "Cannot load " + topic + " into " + name + ": ";
         String cure = " Drop the table, or name another with the loader's setting table.";
-        Optional<Ledger.Entry> owner = ledger.exists(connection) ? ledger.ofTable(connection, name) : Optional.empty();
-        if (owner.isPresent() && !owner.get().topic().equals(topic)) {
-            throw new HeadwaterException(
-                    refusal + "it is loaded from the topic " + owner.get().topic() + "." + cure);
+        List<Ledger.Entry> owners = ledger.exists(connection) ? ledger.allOf(connection, name) : List.of();
+        for (Ledger.Entry owner : owners) {
+            String other = owner.state().system();
+            if (!owner.topic().equals(topic) && (!settings.manySources() || other == null || other.equals(system))) {
+                throw new HeadwaterException(refusal + "it is loaded from the topic " + owner.topic()
+                        + (other != null && other.equals(system) ? ", whose source is called " + system + " too." : ".")
+                        + cure
+                        + " Sources of different names can share a table that is made with sources: many.");
+            }
         }
-        if (settings.existingTable() == ExistingTable.REPLACE) {
+        boolean joins = settings.manySources() && !owners.isEmpty();
+        if (!joins && settings.existingTable() == ExistingTable.REPLACE) {
             List<String> statements = new ArrayList<>(List.of("DROP TABLE " + dialect.quote(name)));
             statements.addAll(creation(connection, wanted));
             return new Beginning(statements, wanted);
         }
-        if (settings.existingTable() == ExistingTable.REFUSE && !isEmpty(connection, name)) {
+        if (!joins && settings.existingTable() == ExistingTable.REFUSE && !isEmpty(connection, name)) {
             throw new HeadwaterException(refusal + "it holds rows that Headwater did not write." + cure
                     + " Or set existing-table to adopt or replace.");
         }
@@ -122,7 +155,20 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
         if (!key.isEmpty() && !Sql.primaryKey(connection, name).columns().equals(key)) {
             throw new HeadwaterException(refusal + "its primary key is not " + key + "." + cure);
         }
-        Map<String, Boolean> nullable = Sql.nullability(connection, dialect.quote(name));
+        TableSchema adopted = wanted.withColumns(present(connection, wanted, refusal, cure));
+        for (Column needed : dialect.fit(adopted).keyColumns()) {
+            if (!adopted.keyColumns().contains(needed)) {
+                throw new HeadwaterException(refusal + "its key column " + needed.name()
+                        + " may take different keys for the same. Change it to " + needed.typeText() + ".");
+            }
+        }
+        return new Beginning(dialect.prepareTypes(connection, adopted), adopted);
+    }
+
+    /** Those of the wanted columns that the table has, as it has them. */
+    List<Column> present(Connection connection, TableSchema wanted, String refusal, String cure) throws SQLException {
+        Map<String, String> layout = dialect.layout(connection, wanted.name());
+        Map<String, Boolean> nullable = Sql.nullability(connection, dialect.quote(wanted.name()));
         List<Column> present = new ArrayList<>();
         for (Column column : wanted.columns()) {
             String type = layout.get(column.name());
@@ -131,14 +177,17 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
                         adopt(column, type, refusal, cure).withNullable(nullable.getOrDefault(column.name(), true)));
             }
         }
-        TableSchema adopted = wanted.withColumns(present);
-        for (Column needed : dialect.fit(adopted).keyColumns()) {
-            if (!adopted.keyColumns().contains(needed)) {
-                throw new HeadwaterException(refusal + "its key column " + needed.name()
-                        + " may take different keys for the same. Change it to " + needed.typeText() + ".");
-            }
-        }
-        return new Beginning(dialect.prepareTypes(connection, adopted), adopted);
+        return present;
+    }
+
+    /** The condition that picks one source's rows, or all rows of a table that has only one. */
+    String ownRows(LoadState state) {
+        Column column =
+                state.table().withId(MetadataColumn.SOURCE_SYSTEM.column().id());
+        String system = state.system();
+        return system == null || column == null
+                ? "1 = 1"
+                : dialect.quote(column.name()) + " = " + dialect.literal(column, system);
     }
 
     private List<String> creation(Connection connection, TableSchema table) throws SQLException {
@@ -154,10 +203,17 @@ record Target(LoaderSettings settings, Dialect dialect, TargetDesign design, Led
 
     /** A column that was changed by hand could round or misread values, and the database would not say so. */
     void verify(Connection connection, TableSchema table) throws SQLException {
+        if (settings.sharesTables()) {
+            // This keeps others' DDL off the table until the transaction ends.
+            Sql.any(connection, "SELECT 1 FROM " + dialect.quote(table.name()) + " WHERE 1 = 0");
+        }
         Map<String, String> layout = dialect.layout(connection, table.name());
         for (Column column : table.columns()) {
             String type = layout.get(column.name());
             if (type == null || !dialect.sameType(column.typeText(), type)) {
+                if (settings.sharesTables() && !layout.isEmpty()) {
+                    throw new Overtaken(table.name());
+                }
                 throw new HeadwaterException("Cannot write to " + table.name() + ": its column " + column.name()
                         + (type == null ? " is gone" : " is now " + type) + ", and Headwater made it "
                         + column.typeText()

@@ -2,6 +2,7 @@ package io.headwater.loaders;
 
 import io.headwater.databases.Database;
 import io.headwater.databases.Dialect;
+import io.headwater.databases.oracle.OracleDialect;
 import io.headwater.loaders.LoaderSettings.Mode;
 import io.headwater.runtime.Template;
 import io.headwater.schematypes.Column;
@@ -9,11 +10,13 @@ import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.SharedTopics;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class TargetDesign {
     /** Before a column's id, this makes the id of the column for its old value. */
     static final String OLD = "headwater:old:";
+
+    private static final ColumnType SHORT_TEXT = ColumnType.varchar(200);
 
     private final LoaderSettings settings;
     private final Dialect dialect;
@@ -36,8 +41,13 @@ final class TargetDesign {
 
     /** A dot in the template, and only there, separates a schema from the table. */
     TableName name(String topic, TableName source, @Nullable String engine) {
-        Map<String, String> parts =
-                Map.of("table", fold(source.table(), engine), "schema", fold(source.schema(), engine), "topic", topic);
+        Map<String, String> parts = Map.of(
+                "table",
+                fold(source.table(), engine),
+                "schema",
+                fold(source.schema(), engine),
+                "topic",
+                SharedTopics.topicOf(topic));
         String template = settings.table().text();
         int dot = template.indexOf('.');
         String schema = dot < 0 ? "" : new Template(template.substring(0, dot)).fill(parts);
@@ -66,11 +76,18 @@ final class TargetDesign {
                 problems.add("the columns " + other + " and " + column.name() + " would both be " + target.name()
                         + ". Set names: keep, or rename one in a rule service");
             }
-            // Old rows of the other modes outlive their source's constraints.
-            columns.add(target.withNullable(mode != Mode.MIRROR || (column.nullable() && !source.isKey(column))));
+            // Old rows of the other modes outlive their source's constraints, and another source may lack the column.
+            boolean required = source.isKey(column) || !(column.nullable() || settings.manySources());
+            columns.add(target.withNullable(mode != Mode.MIRROR || !required));
         }
         for (Column added : addedTo(columns, problems)) {
             checkLength(added.name(), problems);
+            // In a cascade, the table before may have many sources. Its key already says where each row is from.
+            if (isSystem(added)
+                    && !settings.manySources()
+                    && source.keyColumns().stream().anyMatch(own -> own.name().equalsIgnoreCase(added.name()))) {
+                continue;
+            }
             if (originals.containsKey(added.name())) {
                 problems.add("it has a column " + added.name()
                         + " of its own. Set metadata-columns: false, or rename it in a rule service");
@@ -84,6 +101,10 @@ final class TargetDesign {
         // An append table has no key, but its source's is compared during a snapshot, and has to be fit for that.
         List<String> key =
                 mode == Mode.AUDIT ? List.of(MetadataColumn.SEQUENCE.column().id()) : source.key();
+        if (settings.manySources()) {
+            key = Stream.concat(Stream.of(MetadataColumn.SOURCE_SYSTEM.column().id()), key.stream())
+                    .toList();
+        }
         TableSchema table = dialect.fit(new TableSchema(name, dialect.engine(), columns, key));
         return mode == Mode.APPEND ? new TableSchema(name, table.engine(), table.columns(), List.of()) : table;
     }
@@ -98,10 +119,19 @@ final class TargetDesign {
             if (meta.isWantedBy(settings)) {
                 Column column =
                         meta.column().withName(dialect.fold(meta.column().name()));
-                added.add(column(column, null, problems).withNullable(meta != MetadataColumn.SEQUENCE));
+                boolean tellsApart = settings.manySources() && isSystem(column);
+                // Oracle's only text without a limit is a CLOB, which cannot be compared.
+                if (tellsApart || (dialect instanceof OracleDialect && meta.isShortText())) {
+                    column = column.withType(SHORT_TEXT, null);
+                }
+                added.add(column(column, null, problems).withNullable(meta != MetadataColumn.SEQUENCE && !tellsApart));
             }
         }
         return added;
+    }
+
+    private static boolean isSystem(Column column) {
+        return column.id().equals(MetadataColumn.SOURCE_SYSTEM.column().id());
     }
 
     private Column column(Column column, @Nullable String engine, List<String> problems) {

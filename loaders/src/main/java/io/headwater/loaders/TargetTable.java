@@ -3,6 +3,7 @@ package io.headwater.loaders;
 import io.headwater.databases.Dialect;
 import io.headwater.databases.Sql;
 import io.headwater.loaders.LoadState.Progress;
+import io.headwater.schematypes.Change;
 import io.headwater.schematypes.Step;
 import io.headwater.schematypes.TableName;
 import io.headwater.schematypes.TableSchema;
@@ -10,7 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 
 /**
  * One target table with its row in the ledger: the transactions that change them together, and the DDL. After an
@@ -36,37 +37,52 @@ final class TargetTable {
         this.entry = entry;
     }
 
-    /** Creates or adopts a topic's table. Tables begin one at a time, so that two topics that ask for one are told so. */
+    /**
+     * Creates or adopts the table for a topic's first change. Tables begin one at a time, so that two topics that ask for
+     * one are told so.
+     */
     static Ledger.Entry begin(
-            Target target, Connection connection, LoadReport report, String topic, Start start, TableSchema source)
+            Target target, Connection connection, LoadReport report, String topic, Start start, Change first)
             throws SQLException {
+        TableSchema source = first.schema();
         TableName name = target.design().name(topic, source.name(), source.engine());
-        Ledger ledger = target.ledger();
-        synchronized (ledger) {
-            Optional<Ledger.Entry> earlier = ledger.ofTable(connection, name);
-            if (earlier.isPresent() && target.dialect().layout(connection, name).isEmpty()) {
-                // First, or a crash after CREATE TABLE would leave the new table with the offsets of the dropped one.
-                ledger.remove(connection, earlier.get());
-                if (earlier.get().state().quarantined()) {
-                    target.quarantine().clear(connection, name);
+        String system = target.settings().manySources()
+                ? Objects.requireNonNullElse(first.origin().system(), topic)
+                : null;
+        synchronized (target.ledger()) {
+            return TableLock.during(target.dialect(), connection, name, () -> {
+                forgetIfDropped(target, connection, topic, name);
+                Target.Beginning beginning =
+                        target.begin(connection, topic, target.design().table(name, source), system);
+                for (String sql : beginning.statements()) {
+                    Sql.execute(connection, sql);
+                }
+                Ledger.Entry entry = target.ledger()
+                        .add(
+                                connection,
+                                topic,
+                                start.offsets(),
+                                LoadState.begun(start.topicId(), source, target.settings(), beginning.table(), system));
+                connection.commit();
+                beginning.statements().forEach(sql -> report.ran(name, sql));
+                return entry;
+            });
+        }
+    }
+
+    /** First, or a crash after CREATE TABLE would leave the new table with the offsets of the dropped one. */
+    private static void forgetIfDropped(Target target, Connection connection, String topic, TableName name)
+            throws SQLException {
+        for (Ledger.Entry earlier : target.ledger().allOf(connection, name)) {
+            if (target.dialect().layout(connection, name).isEmpty()) {
+                target.ledger().remove(connection, earlier);
+                if (earlier.state().quarantined()) {
+                    target.quarantine().clear(connection, earlier.state().share());
                 }
                 connection.commit();
-            } else if (earlier.isPresent() && earlier.get().topic().equals(topic)) {
+            } else if (earlier.topic().equals(topic)) {
                 throw new Overtaken(name);
             }
-            Target.Beginning beginning =
-                    target.begin(connection, topic, target.design().table(name, source));
-            for (String sql : beginning.statements()) {
-                Sql.execute(connection, sql);
-            }
-            Ledger.Entry entry = ledger.add(
-                    connection,
-                    topic,
-                    start.offsets(),
-                    LoadState.begun(start.topicId(), source, target.settings().mode(), beginning.table()));
-            connection.commit();
-            beginning.statements().forEach(sql -> report.ran(name, sql));
-            return entry;
         }
     }
 
@@ -110,8 +126,26 @@ final class TargetTable {
 
     /** Where TRUNCATE commits by itself, it would run outside the fence, and could erase the work of a successor. */
     void empty() throws SQLException {
-        Sql.execute(
-                connection, (dialect.transactionalDdl() ? "TRUNCATE TABLE " : "DELETE FROM ") + dialect.quote(name()));
+        if (dialect.transactionalDdl() && state().system() == null) {
+            Sql.execute(connection, "TRUNCATE TABLE " + dialect.quote(name()));
+        } else {
+            deleteRows();
+        }
+    }
+
+    /** Unlike TRUNCATE, this leaves a reader's view alone, and the rows of other sources. */
+    void deleteRows() throws SQLException {
+        Sql.execute(connection, "DELETE FROM " + dialect.quote(name()) + " WHERE " + target.ownRows(state()));
+    }
+
+    /** Whether the table has no rows of this source. */
+    boolean isEmpty() throws SQLException {
+        return !Sql.any(connection, "SELECT 1 FROM " + dialect.quote(name()) + " WHERE " + target.ownRows(state()));
+    }
+
+    /** Runs DDL that the next commit reports. */
+    void run(Step step) throws SQLException {
+        migrations.run(name(), step, uncommittedDdl::add);
     }
 
     /** Finishes the migration that a crash has interrupted, if there is one. */
@@ -124,6 +158,11 @@ final class TargetTable {
     }
 
     void migrate(TableSchema goal) throws SQLException {
+        prepareTypes(goal);
+        migrate(goal, 0, false);
+    }
+
+    void prepareTypes(TableSchema goal) throws SQLException {
         // Tables share types, and a new label of an enum cannot be used before it is committed.
         if (!dialect.prepareTypes(connection, goal).isEmpty()) {
             synchronized (target.ledger()) {
@@ -131,11 +170,24 @@ final class TargetTable {
                 commit();
             }
         }
-        migrate(goal, 0, false);
+    }
+
+    /** DDL that commits by itself runs outside the fence. The lock makes a successor wait for a step that has passed it. */
+    private void migrate(TableSchema goal, int done, boolean resumed) throws SQLException {
+        if (dialect.transactionalDdl()) {
+            runSteps(goal, done, resumed);
+            return;
+        }
+        // A transaction that waited for the lock would keep its holder from the ledger.
+        commit();
+        TableLock.during(dialect, connection, name(), () -> {
+            runSteps(goal, done, resumed);
+            return goal;
+        });
     }
 
     /** Saves its progress before each step, so that a crash leaves at most one step in doubt. */
-    private void migrate(TableSchema goal, int done, boolean resumed) throws SQLException {
+    private void runSteps(TableSchema goal, int done, boolean resumed) throws SQLException {
         TableSchema from = schema();
         List<Step> steps = Migrations.steps(dialect, from, goal);
         for (int i = done; i < steps.size(); i++) {
@@ -150,6 +202,12 @@ final class TargetTable {
             }
         }
         migrations.execute(dialect.comments(from.columns(), goal), uncommittedDdl::add);
+        reached(goal);
+    }
+
+    /** Notes the table's new layout, with the next commit. */
+    void reached(TableSchema goal) throws SQLException {
+        TableSchema from = schema();
         LoadState.Snapshot snapshot = state().snapshot();
         if (snapshot != null && snapshot.seen() != null && from.key().equals(goal.key())) {
             SeenKeys.widen(dialect, connection, from, goal, snapshot);

@@ -4,7 +4,6 @@ import io.headwater.runtime.Faults;
 import io.headwater.runtime.PassingFault;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.HeadwaterException;
-import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.UnreadableRecordException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -20,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One topic on its way into its table: the reader's thread decodes its records, while its lane writes earlier ones. */
-final class TopicLoad {
+final class TopicLoad implements Load {
     private static final int UNREADABLE_WEIGHT = 512;
 
     private final Target target;
@@ -44,9 +43,6 @@ final class TopicLoad {
     private @Nullable Instant newestChange;
     private @Nullable TableLoad table;
 
-    /** What ended a load. */
-    record Failure(TopicLoad load, Throwable cause) {}
-
     /** Where a topic stands when its load begins. */
     record Opening(List<TopicPartition> partitions, Start start, long[] ends, Ledger.@Nullable Entry stored) {}
 
@@ -66,20 +62,23 @@ final class TopicLoad {
         this.committed = start.offsets();
     }
 
-    String topic() {
+    @Override
+    public String topic() {
         return topic;
     }
 
-    String topicId() {
+    @Override
+    public String topicId() {
         return start.topicId();
     }
 
-    List<TopicPartition> partitions() {
+    @Override
+    public List<TopicPartition> partitions() {
         return partitions;
     }
 
-    /** Takes a partition's next records, and the offset that follows them. At a dead end, the earlier ones still load. */
-    void accept(int partition, List<ConsumerRecord<byte[], byte[]>> batch, long next) {
+    @Override
+    public void accept(int partition, List<ConsumerRecord<byte[], byte[]>> batch, long next) {
         if (deadEnd != null) {
             return;
         }
@@ -94,37 +93,38 @@ final class TopicLoad {
         schedule();
     }
 
-    /** Whether more records of the partition would only pile up. */
-    boolean isFull(int partition) {
+    @Override
+    public boolean isFull(int partition) {
         return sequencer.isHeld(partition) || weight() >= 2 * Sequencer.BATCH_WEIGHT;
     }
 
-    long weight() {
+    @Override
+    public long weight() {
         return sequencer.weight() + unreadableWeight.get();
     }
 
-    /** The offset up to which the target holds the partition. */
-    long committed(int partition) {
+    @Override
+    public long committed(int partition) {
         return committed[partition];
     }
 
-    /** Whether it has applied any record. */
-    boolean hasProgressed() {
+    @Override
+    public boolean hasProgressed() {
         return progressed;
     }
 
-    /** When the source made the last change that was read. */
-    @Nullable
-    Instant newestChange() {
+    @Override
+    public @Nullable Instant newestChange() {
         return newestChange;
     }
 
-    void stop() {
+    @Override
+    public void stop() {
         stopped = true;
     }
 
-    /** Stops, and leaves the lane fit for its other tables. */
-    void retire() {
+    @Override
+    public void retire() {
         stop();
         lane.thread().execute(this::release);
     }
@@ -135,8 +135,7 @@ final class TopicLoad {
         try {
             change = records.read(record);
         } catch (UnreadableRecordException e) {
-            String reason = "Cannot load the record at offset " + record.offset() + " in partition "
-                    + record.partition() + " of " + topic + ": " + Faults.describe(e);
+            String reason = Records.whyUnreadable(record, e);
             if (target.settings().onError() == LoaderSettings.OnError.STOP) {
                 throw new HeadwaterException(reason + " To go on without it, set on-error: quarantine.", e);
             }
@@ -183,22 +182,18 @@ final class TopicLoad {
         } catch (Throwable e) {
             stop();
             release();
-            failures.accept(new Failure(
-                    this,
-                    e instanceof SQLException && !Faults.passing(e)
-                            ? new HeadwaterException("Cannot load " + topic + ": " + Faults.describe(e), e)
-                            : e));
+            failures.accept(Failure.of(this, e));
         }
     }
 
     private void apply(Task task) throws SQLException {
         if (table == null) {
-            TableSchema source = task instanceof Batch batch
-                    ? batch.schema()
-                    : task instanceof Task.Mark mark ? mark.change().schema() : null;
-            Ledger.Entry entry = stored != null || source == null
+            Change first = task instanceof Batch batch
+                    ? batch.outcomes().iterator().next().last()
+                    : task instanceof Task.Mark mark ? mark.change() : null;
+            Ledger.Entry entry = stored != null || first == null
                     ? stored
-                    : TargetTable.begin(target, lane.connection(), report, topic, start, source);
+                    : TargetTable.begin(target, lane.connection(), report, topic, start, first);
             if (entry == null) {
                 return;
             }

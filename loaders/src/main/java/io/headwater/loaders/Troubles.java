@@ -52,6 +52,11 @@ final class Troubles {
         }
     }
 
+    /** Has the topic's load begin again at once. */
+    void again(String topic) {
+        postpone(topic, Duration.ZERO);
+    }
+
     /** The topic is loading again. */
     void mended(String topic) {
         if (failed.remove(topic) != null) {

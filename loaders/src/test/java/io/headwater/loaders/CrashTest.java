@@ -169,7 +169,8 @@ class CrashTest {
                                 new TableLoad(target, connection, site.report, "id", stale).apply(task(change, 1)))
                         .isInstanceOf(Overtaken.class);
             }
-            assertThatThrownBy(() -> TargetTable.begin(target, connection, site.report, "topic", Site.START, FIRST))
+            assertThatThrownBy(() -> TargetTable.begin(
+                            target, connection, site.report, "topic", Site.START, mark(ChangeType.SCHEMA, FIRST)))
                     .isInstanceOf(Overtaken.class);
             assertThat(site.database.rows("SELECT * FROM T ORDER BY 1")).containsExactly("a|1|x|null", "b|2|y|null");
         }
@@ -228,7 +229,9 @@ class CrashTest {
                     OnDropColumn.DROP,
                     OnTruncate.APPLY,
                     ExistingTable.REFUSE,
-                    LetterCase.FOLD);
+                    LetterCase.FOLD,
+                    false,
+                    null);
             report = new LoadReport(CONTEXT.join(), settings, "topic");
             keeper = database.connect();
             Target.of(settings, keeper).ensureSetUp(keeper);
@@ -247,7 +250,7 @@ class CrashTest {
                                 report,
                                 "topic",
                                 START,
-                                changes.get(0).schema());
+                                changes.get(0));
                 TableLoad load = new TableLoad(target, connection, report, "id", entry);
                 for (int offset = (int) entry.offsets()[0]; offset < changes.size(); offset++) {
                     load.apply(task(changes.get(offset), offset));

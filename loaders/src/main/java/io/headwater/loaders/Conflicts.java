@@ -1,0 +1,204 @@
+package io.headwater.loaders;
+
+import io.headwater.databases.Dialect;
+import io.headwater.databases.Sql;
+import io.headwater.loaders.StreamTables.Member;
+import io.headwater.loaders.Transactions.Item;
+import io.headwater.runtime.ServiceContext;
+import io.headwater.runtime.TwoWay;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Duration;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, in two-way replication, which of the other side's changes the target takes. Two changes of a row conflict if
+ * neither database had the other's when it committed its own. Both loaders then compare the same two commit times, and
+ * so agree.
+ *
+ * <p>The target's own changes are known from its topic, which lags. So rows are written first, which locks them, and are
+ * committed only once the target's producer has shown that no change of theirs was on its way. For one thread.
+ */
+final class Conflicts {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE_WITH_LOCKS = Duration.ofSeconds(3);
+    private static final int KEYS_PER_LOCK = 500;
+
+    private final ServiceContext context;
+    private final Target target;
+    private final String topicId;
+    private final String ownTopic;
+    private final StreamTables tables;
+    private final LocalChanges local;
+    private final boolean winsTies;
+    private long lastAnswer = System.nanoTime() - PATIENCE.toNanos();
+    private long found;
+    private long overruled;
+
+    /** What becomes of a change of the other side. */
+    private enum Verdict {
+        APPLIES,
+        WINS,
+        LOSES,
+        /** A snapshot's row, which is no change and gives way to any. */
+        YIELDS
+    }
+
+    Conflicts(
+            ServiceContext context,
+            Target target,
+            StreamStart start,
+            String ownTopic,
+            StreamTables tables,
+            BooleanSupplier stopped) {
+        this.context = context;
+        this.target = target;
+        this.topicId = start.topicId();
+        this.ownTopic = ownTopic;
+        this.tables = tables;
+        this.local = new LocalChanges(context.cluster(), target, ownTopic, stopped);
+        this.winsTies = ownTopic.compareTo(start.topic()) < 0;
+    }
+
+    static String needsCommitOrder(String topic) {
+        return "Cannot use " + topic + " for two-way replication: its producer needs ordering: commit.";
+    }
+
+    /** Waits, with nothing locked, for a producer that has not answered lately. */
+    void awaitProducer(List<Item> items) throws SQLException {
+        if (!items.isEmpty()
+                && System.nanoTime() - lastAnswer > Duration.ofSeconds(1).toNanos()
+                && catchUp(items, PATIENCE) == null) {
+            throw new HeadwaterException("Cannot look for conflicts in "
+                    + target.settings().database() + ": its changes do not arrive in the topic " + ownTopic
+                    + ". Run its producer, with ordering: commit, and give that producer's topic as two-way.");
+        }
+    }
+
+    /** Writes those of the changes that hold, and marks the transaction so that the target's producer leaves it out. */
+    void write(Connection connection, List<Item> items, long next, OrderedRows rows) throws SQLException {
+        LocalChanges.note(target.dialect(), connection, new TwoWay(ownTopic).applied(topicId, next));
+        List<Item> changes = items.stream().filter(this::isRow).toList();
+        for (List<Item> kept = kept(changes); !kept.isEmpty(); kept = kept(changes)) {
+            Savepoint before = connection.setSavepoint();
+            rows.write(kept);
+            Set<LocalChanges.Row> learned = catchUp(changes, PATIENCE_WITH_LOCKS);
+            if (learned == null) {
+                throw new Overtaken(tables.of(kept.get(0)).name());
+            } else if (learned.isEmpty() || kept.stream().noneMatch(item -> learned.contains(row(item)))) {
+                break;
+            }
+            rows.rollBack(before, kept);
+            // The rollback may have freed the rows, and under steady writing no try would then be the last.
+            lock(connection, kept);
+            catchUp(changes, PATIENCE_WITH_LOCKS);
+        }
+        for (Item item : changes) {
+            Verdict verdict = judge(item);
+            found += verdict == Verdict.WINS || verdict == Verdict.LOSES ? 1 : 0;
+            overruled += verdict == Verdict.LOSES ? 1 : 0;
+        }
+    }
+
+    void committed() {
+        context.report().counter("conflicts").add(found);
+        context.report().counter("overruled").add(overruled);
+        found = 0;
+        overruled = 0;
+    }
+
+    void close() {
+        try {
+            local.close();
+        } catch (SQLException e) {
+            context.log().debug("Could not close a connection.", e);
+        }
+    }
+
+    /** A truncate has no rows to compare, so the two sides could not agree on what it removes. */
+    private boolean isRow(Item item) {
+        boolean truncate = item.change().type().isMark();
+        if (truncate && target.settings().onTruncate() == LoaderSettings.OnTruncate.APPLY) {
+            throw new HeadwaterException(
+                    "Cannot go on with " + tables.of(item).name() + ": the other side has truncated it, and two-way"
+                            + " replication carries only changes of rows. Set on-truncate: ignore, and delete the rows here too.");
+        }
+        return !truncate;
+    }
+
+    private List<Item> kept(List<Item> changes) {
+        return changes.stream()
+                .filter(item -> {
+                    Verdict verdict = judge(item);
+                    return verdict == Verdict.APPLIES || verdict == Verdict.WINS;
+                })
+                .toList();
+    }
+
+    private Verdict judge(Item item) {
+        LocalChanges.Last last = local.last(row(item));
+        TwoWay.Clock clock = Objects.requireNonNull(item.clock());
+        long unseen = last == null ? 0 : local.firstUnseenBy(clock);
+        if (last == null || last.offset() < unseen) {
+            return Verdict.APPLIES;
+        } else if (item.change().type() == ChangeType.READ) {
+            return last.changed() >= unseen || winsTies ? Verdict.YIELDS : Verdict.APPLIES;
+        } else if (last.changed() < unseen) {
+            return Verdict.APPLIES;
+        }
+        return last.micros() > clock.micros() || (last.micros() == clock.micros() && winsTies)
+                ? Verdict.LOSES
+                : Verdict.WINS;
+    }
+
+    private @Nullable Set<LocalChanges.Row> catchUp(List<Item> items, Duration patience) throws SQLException {
+        Set<LocalChanges.Row> learned =
+                local.catchUp(Objects.requireNonNull(items.get(0).clock()), patience);
+        lastAnswer = learned == null ? lastAnswer : System.nanoTime();
+        return learned;
+    }
+
+    private LocalChanges.Row row(Item item) {
+        return local.row(tables.of(item).name(), item.change());
+    }
+
+    private void lock(Connection connection, List<Item> items) throws SQLException {
+        Dialect dialect = target.dialect();
+        Map<TableSchema, List<Item>> bySchema = items.stream()
+                .collect(Collectors.groupingBy(
+                        item -> item.change().schema(), IdentityHashMap::new, Collectors.toList()));
+        for (List<Item> group : bySchema.values()) {
+            Member member = tables.of(group.get(0));
+            Projection projection =
+                    member.load.filling().projection(group.get(0).change().schema());
+            TableSchema table = projection.table();
+            List<String> keys = group.stream()
+                    .map(item -> projection.row(item.change()))
+                    .map(row -> IntStream.of(table.keyIndexes())
+                            .mapToObj(i -> dialect.literal(table.columns().get(i), Objects.requireNonNull(row[i])))
+                            .collect(Collectors.joining(", ", "(", ")")))
+                    .distinct()
+                    .toList();
+            for (int from = 0; from < keys.size(); from += KEYS_PER_LOCK) {
+                Sql.execute(
+                        connection,
+                        "SELECT 1 FROM " + dialect.quote(table.name()) + " WHERE (" + dialect.names(table.keyColumns())
+                                + ") IN ("
+                                + String.join(", ", keys.subList(from, Math.min(keys.size(), from + KEYS_PER_LOCK)))
+                                + ") FOR UPDATE");
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package io.headwater.loaders;
+
+import io.headwater.databases.Dialect;
+import io.headwater.databases.Sql;
+import io.headwater.databases.mysql.MySqlDialect;
+import io.headwater.databases.postgres.PostgresDialect;
+import io.headwater.runtime.Every;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableName;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+
+/**
+ * The foreign keys that users have given the tables of a topic in commit order. They decide the order of writing. Where
+ * no order satisfies them, as while a snapshot is half done, they are suspended and later checked for all rows: PostgreSQL
+ * drops and adds them, and MySQL stops checking them in this session. For one thread.
+ */
+final class ForeignKeys {
+    /**
+     * One foreign key. It is stored while it is suspended.
+     *
+     * @param cascades whether deleting a parent deletes its children
+     * @param definition as PostgreSQL spells it, once it is suspended there
+     */
+    record Key(
+            String name,
+            TableName child,
+            List<String> columns,
+            TableName parent,
+            List<String> parentColumns,
+            boolean cascades,
+            @Nullable String definition) {}
+
+    private static final Set<Integer> MYSQL_VIOLATIONS = Set.of(1216, 1217, 1451, 1452);
+
+    private final Dialect dialect;
+    private final Connection connection;
+    private final Logger log;
+    private final boolean postgres;
+    private final Map<TableName, List<Key>> known = new HashMap<>();
+    private final Every look = new Every(Duration.ofSeconds(30)).restart();
+    private final Every lookSooner = new Every(Duration.ofSeconds(1));
+    private final Every notice = new Every(Duration.ofMinutes(1));
+    private List<Key> suspended = List.of();
+
+    ForeignKeys(Dialect dialect, Connection connection, Logger log) {
+        this.dialect = dialect;
+        this.connection = connection;
+        this.log = log;
+        this.postgres = dialect instanceof PostgresDialect;
+    }
+
+    List<Key> suspended() {
+        return suspended;
+    }
+
+    /** Goes on from an earlier run. */
+    void resume(List<Key> stored) throws SQLException {
+        suspended = stored;
+        if (!postgres && !stored.isEmpty()) {
+            Sql.execute(connection, "SET foreign_key_checks = 0");
+        }
+    }
+
+    /** Begins a transaction. A deferred key that a snapshot breaks has to say so while it can still be suspended. */
+    void begin(boolean incomplete) throws SQLException {
+        if (postgres) {
+            Sql.execute(connection, "SET CONSTRAINTS ALL " + (incomplete ? "IMMEDIATE" : "DEFERRED"));
+        }
+        if (look.due()) {
+            known.clear();
+        }
+    }
+
+    /** Puts parents before their children, as far as there is no cycle. */
+    <T> void sort(List<T> tables, Function<T, TableName> name) throws SQLException {
+        Map<TableName, Integer> depths = new HashMap<>();
+        for (T table : tables) {
+            depth(name.apply(table), depths);
+        }
+        tables.sort(Comparator.comparing(table -> depths.getOrDefault(name.apply(table), 0)));
+    }
+
+    /** Whether a delete in such a parent cascades to such a child, which has children itself. */
+    boolean cascadesTwice(Predicate<TableName> parent, Predicate<TableName> child) {
+        List<Key> all = known.values().stream().flatMap(List::stream).toList();
+        return all.stream()
+                .anyMatch(key -> key.cascades
+                        && all.stream().anyMatch(next -> next.parent.equals(key.child))
+                        && parent.test(key.parent)
+                        && child.test(key.child));
+    }
+
+    /** A violation may be that of a key which was added lately. */
+    void lookAgainAfter(Exception fault) {
+        if (isViolation(fault) && lookSooner.due()) {
+            known.clear();
+        }
+    }
+
+    /** If the fault is the violation of a foreign key, suspends those among the tables. Returns whether there were any. */
+    boolean suspendFor(Exception fault, List<TableName> tables) throws SQLException {
+        if (!isViolation(fault)) {
+            return false;
+        }
+        known.clear();
+        List<Key> keys = new ArrayList<>(suspended);
+        for (TableName table : tables) {
+            for (Key key : of(table)) {
+                if (tables.contains(key.parent) && !keys.contains(key)) {
+                    keys.add(postgres ? drop(key) : key);
+                }
+            }
+        }
+        if (keys.size() == suspended.size()) {
+            return false;
+        }
+        if (notice.due()) {
+            log.info(
+                    "Suspending the foreign keys {} until their tables are whole again.",
+                    keys.stream().map(Key::name).toList());
+        }
+        resume(List.copyOf(keys));
+        return true;
+    }
+
+    /** Checks the suspended keys for all rows, and has the database check them from then on. */
+    void restore() throws SQLException {
+        for (Key key : suspended) {
+            if (!postgres
+                    ? of(key.child).contains(key)
+                    : !dialect.layout(connection, key.child).isEmpty()
+                            && !dialect.layout(connection, key.parent).isEmpty()) {
+                requireHolds(key);
+                if (postgres && of(key.child).stream().noneMatch(present -> present.name.equals(key.name))) {
+                    Sql.execute(
+                            connection,
+                            "ALTER TABLE " + dialect.quote(key.child) + " ADD CONSTRAINT " + dialect.quote(key.name)
+                                    + " " + key.definition);
+                }
+            }
+        }
+        if (!suspended.isEmpty()) {
+            if (!postgres) {
+                Sql.execute(connection, "SET foreign_key_checks = 1");
+            }
+            suspended = List.of();
+            known.clear();
+        }
+    }
+
+    private boolean isViolation(Exception fault) {
+        return fault instanceof SQLException sql
+                && (postgres
+                        ? "23503".equals(sql.getSQLState())
+                        : dialect instanceof MySqlDialect && MYSQL_VIOLATIONS.contains(sql.getErrorCode()));
+    }
+
+    private Key drop(Key key) throws SQLException {
+        String child = dialect.quote(key.child);
+        String definition = Sql.text(
+                connection,
+                "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE conrelid = ?::regclass AND conname = ?",
+                child,
+                key.name);
+        Sql.execute(connection, "ALTER TABLE " + child + " DROP CONSTRAINT " + dialect.quote(key.name));
+        known.remove(key.child);
+        return new Key(key.name, key.child, key.columns, key.parent, key.parentColumns, key.cascades, definition);
+    }
+
+    private void requireHolds(Key key) throws SQLException {
+        String given = key.columns.stream()
+                .map(column -> "c." + dialect.quote(column) + " IS NOT NULL")
+                .collect(Collectors.joining(" AND "));
+        String same = IntStream.range(0, key.columns.size())
+                .mapToObj(i ->
+                        "p." + dialect.quote(key.parentColumns.get(i)) + " = c." + dialect.quote(key.columns.get(i)))
+                .collect(Collectors.joining(" AND "));
+        if (Sql.any(
+                connection,
+                "SELECT 1 FROM " + dialect.quote(key.child) + " c WHERE " + given + " AND NOT EXISTS (SELECT 1 FROM "
+                        + dialect.quote(key.parent) + " p WHERE " + same + ")")) {
+            throw new HeadwaterException(
+                    "Cannot load " + key.child + ": the source has rows that its foreign key " + key.name + " to "
+                            + key.parent + " refuses. Drop that key, or add the missing rows to " + key.parent + ".");
+        }
+    }
+
+    private int depth(TableName table, Map<TableName, Integer> depths) throws SQLException {
+        if (depths.putIfAbsent(table, 0) == null) {
+            int depth = 0;
+            for (Key key : of(table)) {
+                depth = Math.max(depth, depth(key.parent, depths) + 1);
+            }
+            depths.put(table, depth);
+        }
+        return depths.getOrDefault(table, 0);
+    }
+
+    private List<Key> of(TableName child) throws SQLException {
+        List<Key> keys = known.get(child);
+        if (keys == null) {
+            keys = read(child);
+            known.put(child, keys);
+        }
+        return keys;
+    }
+
+    /** The columns of each key come in its order. */
+    private List<Key> read(TableName child) throws SQLException {
+        Map<String, Key> keys = new TreeMap<>();
+        try (ResultSet row = connection.getMetaData().getImportedKeys(null, child.schema(), child.table())) {
+            while (row.next()) {
+                String schema = Objects.requireNonNullElse(
+                        row.getString("PKTABLE_SCHEM"),
+                        Objects.requireNonNullElse(row.getString("PKTABLE_CAT"), child.schema()));
+                Key found = new Key(
+                        row.getString("FK_NAME"),
+                        child,
+                        new ArrayList<>(),
+                        new TableName(schema, row.getString("PKTABLE_NAME")),
+                        new ArrayList<>(),
+                        row.getInt("DELETE_RULE") == DatabaseMetaData.importedKeyCascade,
+                        null);
+                Key key = keys.computeIfAbsent(found.name, first -> found);
+                key.columns.add(row.getString("FKCOLUMN_NAME"));
+                key.parentColumns.add(row.getString("PKCOLUMN_NAME"));
+            }
+        }
+        return List.copyOf(keys.values());
+    }
+}

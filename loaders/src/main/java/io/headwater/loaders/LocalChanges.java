@@ -1,0 +1,193 @@
+package io.headwater.loaders;
+
+import io.headwater.databases.Dialect;
+import io.headwater.databases.Sql;
+import io.headwater.databases.mysql.MySqlDialect;
+import io.headwater.runtime.Cluster;
+import io.headwater.runtime.Every;
+import io.headwater.runtime.TwoWay;
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.Keys;
+import io.headwater.wire.SharedTopics;
+import io.headwater.wire.Topics;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the target's own users have changed and the other side has not seen yet, as the target's producer tells it.
+ * For one thread.
+ */
+final class LocalChanges {
+    private static final int BYTES_PER_ROW = 250;
+    private static final long MOST_ROWS = Runtime.getRuntime().maxMemory() / 3 / BYTES_PER_ROW;
+    private static final Duration ASK_AGAIN = Duration.ofSeconds(1);
+
+    /** A row of the target. */
+    record Row(TableName table, String key) {}
+
+    /**
+     * A row's last records in the target's topic.
+     *
+     * @param offset of the last, which may be from a snapshot
+     * @param changed the offset of the last that is a change, or -1
+     * @param micros when that one committed
+     */
+    record Last(long offset, long changed, long micros) {}
+
+    private final Cluster cluster;
+    private final Target target;
+    private final String topic;
+    private final TwoWay notes;
+    private final BooleanSupplier stopped;
+    private final Map<Row, Last> rows = new LinkedHashMap<>();
+    private final Map<TableSchema, Keys> keys = new IdentityHashMap<>();
+    private @Nullable TopicScan scan;
+    private @Nullable Connection asking;
+    private String topicId = "";
+
+    LocalChanges(Cluster cluster, Target target, String topic, BooleanSupplier stopped) {
+        this.cluster = cluster;
+        this.target = target;
+        this.topic = topic;
+        this.notes = new TwoWay(topic);
+        this.stopped = stopped;
+    }
+
+    /** Puts a note into the log with the running transaction, which on MySQL has to have written already. */
+    static void note(Dialect dialect, Connection connection, String note) throws SQLException {
+        if (dialect instanceof MySqlDialect) {
+            Sql.execute(connection, "SAVEPOINT " + note);
+        } else {
+            Sql.text(connection, "SELECT pg_logical_emit_message(true, ?, '')", note);
+        }
+    }
+
+    Row row(TableName table, Change change) {
+        return new Row(table, keys.computeIfAbsent(change.schema(), Keys::new).text(change.row()));
+    }
+
+    @Nullable
+    Last last(Row row) {
+        return rows.get(row);
+    }
+
+    long firstUnseenBy(TwoWay.Clock clock) {
+        return clock.firstUnseenIn(topicId);
+    }
+
+    /**
+     * Learns all that the target has committed by now, but for what a transaction of the other side had seen.
+     *
+     * @return the rows that it has learned of; null if the producer did not answer in time
+     */
+    @Nullable
+    Set<Row> catchUp(TwoWay.Clock since, Duration patience) throws SQLException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        String token = UUID.randomUUID().toString().replace("-", "");
+        Every question = new Every(ASK_AGAIN);
+        Set<Row> learned = new HashSet<>();
+        boolean answered = false;
+        while (!answered && System.nanoTime() - deadline < 0 && !stopped.getAsBoolean()) {
+            TopicScan open = open();
+            if (open == null) {
+                continue;
+            }
+            // A producer that has never run does not find a question from before its start.
+            if (question.due()) {
+                forgetBefore(firstUnseenBy(since));
+                open.skipTo(firstUnseenBy(since));
+                ask(token);
+            }
+            for (ConsumerRecord<byte[], byte[]> record : open.next()) {
+                if (!SharedTopics.isShared(record.headers())) {
+                    throw new HeadwaterException(Conflicts.needsCommitOrder(topic));
+                }
+                answered |= TwoWay.answers(record.headers(), token);
+                if (record.key() != null) {
+                    learned.add(learn(open.read(record), record));
+                }
+            }
+        }
+        return answered ? learned : null;
+    }
+
+    void close() throws SQLException {
+        if (scan != null) {
+            scan.close();
+        }
+        if (asking != null) {
+            asking.close();
+        }
+    }
+
+    /** Null, after a moment, while there is no such topic. */
+    private @Nullable TopicScan open() {
+        TopicDescription found = scan != null
+                ? null
+                : Topics.describe(cluster.admin(), List.of(topic)).get(topic);
+        if (found != null) {
+            topicId = found.topicId().toString();
+            scan = new TopicScan(cluster, topic);
+        } else if (scan == null) {
+            LockSupport.parkNanos(50_000_000);
+        }
+        return scan;
+    }
+
+    private void ask(String token) throws SQLException {
+        if (asking == null) {
+            asking = target.settings().database().connect();
+            asking.setAutoCommit(false);
+        }
+        if (target.dialect() instanceof MySqlDialect) {
+            target.streams().touch(asking);
+        }
+        note(target.dialect(), asking, notes.question(token));
+        asking.commit();
+    }
+
+    private Row learn(Change change, ConsumerRecord<byte[], byte[]> record) {
+        Row row = row(change.schema().name(), change);
+        // Taken out first, so that the rows stay in the order of their offsets.
+        Last before = rows.remove(row);
+        long offset = record.offset();
+        rows.put(
+                row,
+                change.type() != ChangeType.READ
+                        ? new Last(
+                                offset,
+                                offset,
+                                TwoWay.Clock.of(record.headers()).micros())
+                        : before == null ? new Last(offset, -1, 0) : new Last(offset, before.changed, before.micros));
+        if (rows.size() > MOST_ROWS) {
+            throw new HeadwaterException(
+                    "Cannot look for conflicts with " + topic + ": over " + MOST_ROWS
+                            + " of its rows had not reached the other side. Give the loader a larger heap with JAVA_OPTS=-Xmx.");
+        }
+        return row;
+    }
+
+    private void forgetBefore(long offset) {
+        var oldest = rows.values().iterator();
+        while (oldest.hasNext() && oldest.next().offset < offset) {
+            oldest.remove();
+        }
+    }
+}

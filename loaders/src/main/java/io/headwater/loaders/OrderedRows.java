@@ -1,0 +1,179 @@
+package io.headwater.loaders;
+
+import io.headwater.databases.UnfitValueException;
+import io.headwater.databases.oracle.OracleDialect;
+import io.headwater.loaders.StreamTables.Member;
+import io.headwater.loaders.Transactions.Item;
+import io.headwater.runtime.Faults;
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/**
+ * Writes a run of changes to several tables, in the running transaction. They are collapsed by key and written as sets:
+ * deletes from child to parent, then rows from parent to child. Where the target's constraints refuse that, the run is
+ * halved, down to the source's own order.
+ */
+final class OrderedRows {
+    private final boolean mirror;
+    private final boolean releases;
+    private final Connection connection;
+    private final StreamTables tables;
+    private final ForeignKeys foreignKeys;
+
+    OrderedRows(Target target, Connection connection, StreamTables tables, ForeignKeys foreignKeys) {
+        this.mirror = target.settings().mode() == LoaderSettings.Mode.MIRROR;
+        // Oracle cannot release a savepoint.
+        this.releases = !(target.dialect() instanceof OracleDialect);
+        this.connection = connection;
+        this.tables = tables;
+        this.foreignKeys = foreignKeys;
+    }
+
+    /** A truncate is written by itself, and a run ends where a table's schema changes. */
+    @SuppressWarnings("ReferenceEquality") // The changes of one schema id share one instance.
+    void write(List<Item> items) throws SQLException {
+        Map<TableName, TableSchema> schemas = new HashMap<>();
+        int from = 0;
+        for (int i = 0; i < items.size(); i++) {
+            Change change = items.get(i).change();
+            TableSchema before = schemas.put(change.schema().name(), change.schema());
+            if (change.type().isMark() || (before != null && before != change.schema())) {
+                writeRun(items.subList(from, i));
+                from = i;
+            }
+            if (change.type().isMark()) {
+                writeRun(items.subList(i, i + 1));
+                from = i + 1;
+            }
+        }
+        writeRun(items.subList(from, items.size()));
+    }
+
+    /** Takes back what was written since the savepoint. */
+    void rollBack(Savepoint to, List<Item> items) throws SQLException {
+        connection.rollback(to);
+        for (Member member : items.stream().map(tables::of).distinct().toList()) {
+            member.load.filling().close();
+        }
+    }
+
+    private void writeRun(List<Item> run) throws SQLException {
+        Map<Member, Batch> batches = new LinkedHashMap<>();
+        for (Item item : run) {
+            if (!tables.isPassedOver(item)) {
+                batches.computeIfAbsent(
+                                tables.of(item),
+                                first -> new Batch(item.change().schema(), new long[0], mirror))
+                        .add(item.change(), 0);
+            }
+        }
+        if (batches.isEmpty()) {
+            return;
+        }
+        List<Member> order = new ArrayList<>(batches.keySet());
+        foreignKeys.sort(order, Member::name);
+        if (run.size() > 1 && mayCascadeTooFar(batches)) {
+            halve(run);
+            return;
+        }
+        Savepoint before = connection.setSavepoint();
+        try {
+            if (run.get(0).change().type().isMark()) {
+                order.get(0).load.truncate(run.get(0).change());
+            } else {
+                writeSets(order, batches);
+            }
+        } catch (SQLException | UnfitValueException e) {
+            if (!Refusals.isAboutData(e)) {
+                throw e;
+            }
+            rollBack(before, run);
+            retry(run, e);
+        }
+        if (releases) {
+            connection.releaseSavepoint(before);
+        }
+    }
+
+    private void writeSets(List<Member> order, Map<Member, Batch> batches) throws SQLException {
+        for (int i = order.size() - 1; mirror && i >= 0; i--) {
+            put(order.get(i), Objects.requireNonNull(batches.get(order.get(i))), true);
+        }
+        for (Member member : order) {
+            put(member, Objects.requireNonNull(batches.get(member)), false);
+        }
+    }
+
+    private void put(Member member, Batch batch, boolean deletes) throws SQLException {
+        List<Batch.Outcome> changes = member.load.taken(batch).stream()
+                .filter(outcome -> !mirror || isDelete(outcome) == deletes)
+                .toList();
+        if (!changes.isEmpty()) {
+            member.load.filling().put(batch.schema(), changes);
+        }
+    }
+
+    /** A row that has moved to another parent would go with its old one, and only it would be written again. */
+    private boolean mayCascadeTooFar(Map<Member, Batch> batches) {
+        return mirror
+                && foreignKeys.cascadesTwice(
+                        parent -> has(batches, parent, OrderedRows::isDelete),
+                        child -> has(
+                                batches, child, outcome -> !isDelete(outcome) && outcome.first() != ChangeType.INSERT));
+    }
+
+    /** In the source's own order, a foreign key fails only if the source checked it later, or a snapshot is under way. */
+    private void retry(List<Item> run, Exception fault) throws SQLException {
+        List<TableName> all = tables.all().stream().map(Member::name).toList();
+        if (run.size() == 1 || tables.isAnyIncomplete()) {
+            if (foreignKeys.suspendFor(fault, all)) {
+                writeRun(run);
+                return;
+            }
+        } else {
+            foreignKeys.lookAgainAfter(fault);
+        }
+        if (run.size() > 1) {
+            halve(run);
+            return;
+        }
+        Item item = run.get(0);
+        Member member = tables.of(item);
+        String reason = (item.change().type().isMark()
+                        ? "Cannot empty " + member.name() + ": " + Faults.describe(fault)
+                        : new Refusals.Refusal(Batch.Outcome.of(item.change()), fault).reason(member.name()))
+                + " In commit order no row is left out of its transaction. Change the table, or the loader's setting types.";
+        if (!member.load.state().isRefillable()) {
+            throw new HeadwaterException(reason, fault);
+        }
+        tables.passOver(item, reason + " Or mend the row in the source.");
+    }
+
+    private void halve(List<Item> run) throws SQLException {
+        writeRun(run.subList(0, run.size() / 2));
+        writeRun(run.subList(run.size() / 2, run.size()));
+    }
+
+    private static boolean has(Map<Member, Batch> batches, TableName table, Predicate<Batch.Outcome> kind) {
+        return batches.entrySet().stream()
+                .anyMatch(batch -> batch.getKey().name().equals(table)
+                        && batch.getValue().outcomes().stream().anyMatch(kind));
+    }
+
+    private static boolean isDelete(Batch.Outcome outcome) {
+        return outcome.last().type() == ChangeType.DELETE;
+    }
+}

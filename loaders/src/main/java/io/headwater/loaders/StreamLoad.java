@@ -1,0 +1,177 @@
+package io.headwater.loaders;
+
+import io.headwater.runtime.ServiceContext;
+import io.headwater.runtime.TwoWay;
+import io.headwater.schematypes.Change;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.wire.ChangeDeserializer;
+import io.headwater.wire.SharedTopics;
+import io.headwater.wire.UnreadableRecordException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** A topic in commit order on its way into its tables. It has a lane to itself, as a transaction may span many turns. */
+final class StreamLoad implements Load {
+    private final TopicPartition partition;
+    private final String topicId;
+    private final ChangeDeserializer changes;
+    private final boolean twoWay;
+    private final Lane lane;
+    private final StreamWriter writer;
+    private final Consumer<Failure> failures;
+    private final Transactions transactions = new Transactions();
+    private final AtomicBoolean scheduled = new AtomicBoolean();
+    private volatile long committed;
+    private volatile boolean progressed;
+    private volatile boolean stopped;
+    private volatile @Nullable HeadwaterException deadEnd;
+    private @Nullable Instant newestChange;
+
+    StreamLoad(
+            ServiceContext context,
+            Target target,
+            StreamStart start,
+            ChangeDeserializer changes,
+            Consumer<Failure> failures)
+            throws SQLException {
+        this.partition = new TopicPartition(start.topic(), 0);
+        this.topicId = start.topicId();
+        this.changes = changes;
+        this.twoWay = target.settings().twoWay() != null;
+        this.failures = failures;
+        this.committed = start.offset();
+        this.lane = new Lane(target.settings().database(), target.settings().name() + "-" + start.topic());
+        this.writer = new StreamWriter(context, target, lane.connection(), start, () -> stopped);
+    }
+
+    @Override
+    public String topic() {
+        return partition.topic();
+    }
+
+    @Override
+    public String topicId() {
+        return topicId;
+    }
+
+    @Override
+    public List<TopicPartition> partitions() {
+        return List.of(partition);
+    }
+
+    @Override
+    public void accept(int only, List<ConsumerRecord<byte[], byte[]>> batch, long next) {
+        if (deadEnd != null) {
+            return;
+        }
+        try {
+            batch.forEach(this::accept);
+            transactions.reached(next);
+        } catch (HeadwaterException e) {
+            deadEnd = e;
+        }
+        schedule();
+    }
+
+    @Override
+    public boolean isFull(int only) {
+        return weight() >= 2 * Sequencer.BATCH_WEIGHT;
+    }
+
+    @Override
+    public long weight() {
+        return transactions.weight();
+    }
+
+    @Override
+    public long committed(int only) {
+        return committed;
+    }
+
+    @Override
+    public boolean hasProgressed() {
+        return progressed;
+    }
+
+    @Override
+    public @Nullable Instant newestChange() {
+        return newestChange;
+    }
+
+    @Override
+    public void stop() {
+        retire();
+    }
+
+    /** Closing the connection rolls back a transaction that has come only in part. */
+    @Override
+    public void retire() {
+        stopped = true;
+        lane.thread().execute(writer::close);
+        try {
+            lane.close();
+        } catch (SQLException e) {
+            failures.accept(Failure.of(this, e));
+        }
+    }
+
+    /** Also due before any record has come, since opening may find a gap. */
+    void schedule() {
+        if (!stopped && scheduled.compareAndSet(false, true)) {
+            lane.thread().execute(this::work);
+        }
+    }
+
+    private void accept(ConsumerRecord<byte[], byte[]> record) {
+        Change change;
+        try {
+            if (!SharedTopics.isShared(record.headers())) {
+                throw new UnreadableRecordException(
+                        "the topic is in commit order, and this record is not. Delete the topic, and have only its producer fill it again",
+                        null);
+            }
+            change = changes.deserialize(topic(), record.value());
+        } catch (UnreadableRecordException e) {
+            throw new HeadwaterException(Records.whyUnreadable(record, e), e);
+        }
+        transactions.add(
+                new Transactions.Item(change, record.offset(), twoWay ? TwoWay.Clock.of(record.headers()) : null),
+                record.serializedValueSize());
+        newestChange = change.origin().commitTime() != null
+                ? change.origin().commitTime()
+                : change.origin().readTime();
+    }
+
+    private void work() {
+        scheduled.set(false);
+        try {
+            HeadwaterException end = deadEnd;
+            while (!stopped) {
+                writer.open();
+                Transactions.Work work = transactions.take();
+                if (work instanceof Transactions.Mark mark) {
+                    writer.follow(mark);
+                } else if (work instanceof Transactions.Rows rows) {
+                    writer.write(rows, transactions.weight() > 0);
+                    committed = rows.last ? rows.next : committed;
+                    progressed = progressed || (rows.last && !rows.items.isEmpty());
+                } else if (end != null) {
+                    throw end;
+                } else {
+                    return;
+                }
+            }
+        } catch (Throwable e) {
+            if (!stopped) {
+                stopped = true;
+                failures.accept(Failure.of(this, e));
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package io.headwater.loaders;
+
+import io.headwater.runtime.ServiceContext;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.schematypes.TableName;
+import io.headwater.schematypes.TableSchema;
+import io.headwater.wire.SharedTopics;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of one topic in commit order, and those whose records are passed over until their next snapshot. */
+final class StreamTables {
+    /** One of them. */
+    static final class Member {
+        final TableLoad load;
+        final LoadReport report;
+
+        /** The schemas whose rows it is known to take. */
+        final Set<TableSchema> fitting = Collections.newSetFromMap(new IdentityHashMap<>());
+
+        /** Its marks before this offset have been followed, though its rows before them may not have been written. */
+        long marked;
+
+        long uncommitted;
+
+        private Member(TableLoad load, LoadReport report, long marked) {
+            this.load = load;
+            this.report = report;
+            this.marked = marked;
+        }
+
+        TableName name() {
+            return load.state().table().name();
+        }
+    }
+
+    private final ServiceContext context;
+    private final Target target;
+    private final Connection connection;
+    private final StreamStart start;
+    private final BooleanSupplier stopped;
+    private final Map<TableName, Member> members = new HashMap<>();
+    private final Map<TableName, Long> passedOverUntil = new HashMap<>();
+
+    StreamTables(
+            ServiceContext context, Target target, Connection connection, StreamStart start, BooleanSupplier stopped) {
+        this.context = context;
+        this.target = target;
+        this.connection = connection;
+        this.start = start;
+        this.stopped = stopped;
+    }
+
+    /** Refuses a gap that the topic does not close for every table. */
+    void open() throws SQLException {
+        for (Ledger.Entry entry : start.tables()) {
+            add(entry);
+        }
+        String gap = start.gap();
+        if (gap != null) {
+            passedOverUntil.putAll(snapshotsFrom(start.offset()));
+            List<TableName> lacking = members.keySet().stream()
+                    .filter(table -> !passedOverUntil.containsKey(table))
+                    .sorted()
+                    .toList();
+            if (passedOverUntil.isEmpty()) {
+                throw new HeadwaterException(gap + Start.CURE);
+            } else if (!lacking.isEmpty()) {
+                throw new HeadwaterException(gap + " No snapshot of " + lacking + " follows." + Start.CURE
+                        + " If the source no longer has a table, drop or rename it here.");
+            }
+        }
+    }
+
+    /** By the source's name of the table; null if the target does not have it. */
+    @Nullable
+    Member find(TableName source) {
+        return members.get(source);
+    }
+
+    Member of(Transactions.Item item) {
+        return Objects.requireNonNull(members.get(item.table()));
+    }
+
+    Collection<Member> all() {
+        return members.values();
+    }
+
+    boolean isPassedOver(Transactions.Item item) {
+        return !passedOverUntil.isEmpty() && item.offset() < passedOverUntil.getOrDefault(item.table(), 0L);
+    }
+
+    /** Whether any table lacks rows that others may refer to. */
+    boolean isAnyIncomplete() {
+        return !passedOverUntil.isEmpty()
+                || members.values().stream()
+                        .anyMatch(member -> member.load.state().snapshot() != null);
+    }
+
+    /** Notes that a table has followed a mark. */
+    void followed(Transactions.Item mark) {
+        of(mark).marked = mark.offset() + 1;
+        passedOverUntil.remove(mark.table());
+    }
+
+    /** Whether a table can begin with this record. If its earlier rows are missing, it is passed over. */
+    boolean mayBegin(Transactions.Item first) throws SQLException {
+        String part = SharedTopics.part(start.topic(), first.table());
+        ChangeType type = first.change().type();
+        if (target.settings().mode() == LoaderSettings.Mode.MIRROR
+                && type != ChangeType.SNAPSHOT_START
+                && !(type == ChangeType.SCHEMA
+                        && start.state().whole()
+                        && (start.tables().isEmpty()
+                                || target.ledger().ofTopic(connection, part).isEmpty()))) {
+            passOver(
+                    first,
+                    "Cannot load " + first.table() + " from " + start.topic() + ": the target lacks its earlier rows.");
+            return false;
+        }
+        return true;
+    }
+
+    /** Creates or adopts the table of a record, and commits. */
+    void begin(Transactions.Item first) throws SQLException {
+        String part = SharedTopics.part(start.topic(), first.table());
+        add(TargetTable.begin(
+                target,
+                connection,
+                report(part),
+                part,
+                new Start(start.topicId(), new long[1], null, false),
+                first.change()));
+    }
+
+    /** Passes over a table's records from this one to its next snapshot, or fails for this reason if none follows. */
+    void passOver(Transactions.Item item, String reason) {
+        Long next = snapshotsFrom(item.offset() + 1).get(item.table());
+        if (next == null) {
+            throw new HeadwaterException(reason + Start.CURE);
+        }
+        passedOverUntil.put(item.table(), next);
+    }
+
+    private void add(Ledger.Entry entry) throws SQLException {
+        LoadReport report = report(entry.topic());
+        TableLoad load = new TableLoad(target, connection, report, start.topicId(), entry);
+        load.resume();
+        members.put(
+                entry.state().source(),
+                new Member(load, report, entry.state().topicId().equals(start.topicId()) ? entry.offsets()[0] : 0));
+    }
+
+    private LoadReport report(String part) {
+        return new LoadReport(context, target.settings(), part);
+    }
+
+    private Map<TableName, Long> snapshotsFrom(long offset) {
+        try (TopicScan scan = new TopicScan(context.cluster(), start.topic())) {
+            scan.skipTo(offset);
+            return scan.snapshots(stopped);
+        }
+    }
+}

@@ -3,6 +3,7 @@ package io.headwater.loaders;
 import io.headwater.databases.Database;
 import io.headwater.metadata.ServiceState;
 import io.headwater.runtime.Checkup;
+import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Election;
 import io.headwater.runtime.Every;
 import io.headwater.runtime.Glob;
@@ -77,6 +78,11 @@ public final class Loader implements Service {
 
     public LoaderSettings settings() {
         return settings;
+    }
+
+    @Override
+    public Map<TopicPartition, Long> offsets(Cluster cluster, String id) throws SQLException {
+        return StoredOffsets.of(settings, cluster.admin());
     }
 
     public Database database() {
@@ -237,23 +243,7 @@ public final class Loader implements Service {
         private long committed(TopicPartition partition) throws SQLException {
             Long own = loading.committed(partition);
             TopicDescription topic = topics.get(partition.topic());
-            Streams.Entry stream =
-                    own != null ? null : target.streams().all(connection).get(partition.topic());
-            if (stream != null
-                    && topic != null
-                    && stream.state().topicId().equals(topic.topicId().toString())) {
-                return stream.offset();
-            }
-            return own != null
-                    ? own
-                    : target.entry(connection, partition.topic())
-                            .filter(entry -> topic != null
-                                    && entry.state()
-                                            .topicId()
-                                            .equals(topic.topicId().toString()))
-                            .filter(entry -> partition.partition() < entry.offsets().length)
-                            .map(entry -> entry.offsets()[partition.partition()])
-                            .orElse(0L);
+            return own != null ? own : topic == null ? 0 : target.offset(connection, topic, partition.partition());
         }
     }
 }

@@ -36,6 +36,7 @@ final class Loading implements AutoCloseable {
     private static final int LANES = 4;
     private static final long WEIGHT_OF_ALL = 48 << 20;
 
+    private final Standstills standstills = new Standstills();
     private final ServiceContext context;
     private final Target target;
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -185,7 +186,8 @@ final class Loading implements AutoCloseable {
             Instant newest = load.newestChange();
             long millis =
                     behind > 0 && newest != null ? Math.max(0, System.currentTimeMillis() - newest.toEpochMilli()) : 0;
-            lags.merge(partition.topic(), new Lag(behind, millis), Lag::plus);
+            long stood = standstills.millis(partition, load.committed(partition.partition()), behind);
+            lags.merge(partition.topic(), new Lag(behind, Math.max(millis, stood)), Lag::plus);
         }
         context.report().lag(lags);
     }

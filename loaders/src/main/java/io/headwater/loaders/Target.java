@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 
 /** A loader's database: which of its tables belongs to which topic, and what it takes to begin one. */
@@ -114,6 +115,18 @@ record Target(
             }
         }
         return Optional.empty();
+    }
+
+    /** The offset up to which the target holds a partition, whichever instance has loaded it. The ledger has to exist. */
+    long offset(Connection connection, TopicDescription topic, int partition) throws SQLException {
+        String id = topic.topicId().toString();
+        Optional<Ledger.Entry> entry = entry(connection, topic.name())
+                .filter(one -> one.state().topicId().equals(id));
+        if (entry.isPresent()) {
+            return partition < entry.get().offsets().length ? entry.get().offsets()[partition] : 0;
+        }
+        Streams.Entry stream = streams.all(connection).get(topic.name());
+        return stream != null && stream.state().topicId().equals(id) ? stream.offset() : 0;
     }
 
     /** Plans a table for a topic that has none. One that is there is taken if it fits, and is empty or may be adopted. */

@@ -244,13 +244,7 @@ class CrashTest {
                 Optional<Ledger.Entry> stored = target.entry(connection, "topic");
                 Ledger.Entry entry = stored.isPresent()
                         ? stored.get()
-                        : TargetTable.begin(
-                                target,
-                                connection,
-                                report,
-                                "topic",
-                                START,
-                                changes.get(0));
+                        : TargetTable.begin(target, connection, report, "topic", START, changes.get(0));
                 TableLoad load = new TableLoad(target, connection, report, "id", entry);
                 for (int offset = (int) entry.offsets()[0]; offset < changes.size(); offset++) {
                     load.apply(task(changes.get(offset), offset));

@@ -208,7 +208,6 @@ public final class Outbox implements AutoCloseable {
     /** What has not been committed is aborted, and will be read again. */
     @Override
     public void close() {
-        control.close();
         kafka.close(Duration.ofSeconds(open ? 5 : 0));
     }
 

@@ -1,0 +1,156 @@
+package io.headwater.app.topologies;
+
+import static io.headwater.testing.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.headwater.app.Http;
+import io.headwater.app.Rig;
+import io.headwater.app.run.Runner;
+import io.headwater.testing.TestDatabase;
+import io.headwater.testing.TestEngine;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Two databases that are both written to, each loaded from the other. */
+class TwoWayTest {
+    private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY, v varchar(20))";
+    private static final String ROWS = "SELECT id, v FROM t ORDER BY id";
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void nothingEchoesAndTheLaterCommitWins(TestEngine engine) throws Exception {
+        try (Rig rig = rig(engine, engine)) {
+            rig.source.execute("INSERT INTO t VALUES (1, 'east'), (2, 'east'), (3, 'east')");
+            rig.target.execute("INSERT INTO t VALUES (3, 'west'), (4, 'west')");
+            rig.catchUp();
+            assertBoth(rig, "1|east", "2|east", "3|east", "4|west");
+
+            rig.source.execute("UPDATE t SET v = 'early' WHERE id = 1", "UPDATE t SET v = 'early' WHERE id = 3");
+            rig.target.execute("DELETE FROM t WHERE id = 2");
+            // MariaDB logs whole seconds.
+            long second = Instant.now().getEpochSecond();
+            eventually(() -> assertThat(Instant.now().getEpochSecond()).isGreaterThan(second));
+            rig.target.execute("UPDATE t SET v = 'late' WHERE id = 1", "DELETE FROM t WHERE id = 3");
+            rig.source.execute("UPDATE t SET v = 'late' WHERE id = 2");
+            Http http = new Http(rig.start().url().orElseThrow());
+            eventually(() -> assertBoth(rig, "1|late", "2|late", "4|west"));
+
+            // A change that follows the other side's is no conflict, however soon it comes.
+            for (int turn = 0; turn < 4; turn++) {
+                String value = "turn " + turn;
+                (turn % 2 == 0 ? rig.source : rig.target).execute("UPDATE t SET v = '" + value + "' WHERE id = 4");
+                eventually(() -> assertBoth(rig, "1|late", "2|late", "4|" + value));
+            }
+            eventually(() -> assertThat(counters(http, rig, "to-west")).isEqualTo("3|2"));
+            eventually(() -> assertThat(counters(http, rig, "to-east")).isEqualTo("3|1"));
+            assertThat(rig.codes("east").replaceAll("[^IUD]", "")).isEqualTo("UUUUU");
+            assertThat(rig.codes("west").replaceAll("[^IUD]", "")).isEqualTo("DUDUU");
+            assertThat(rig.codes("east") + rig.codes("west")).containsPattern("^[^B]*B[^B]*B[^B]*$");
+        }
+    }
+
+    @Test
+    void bothSidesAgreeAfterAFightOverFewRows() {
+        try (Rig rig = rig(TestEngine.POSTGRESQL, TestEngine.MYSQL)) {
+            rig.catchUp();
+            Runner first = rig.start();
+            try (Traffic east = new Traffic(
+                            rig.source,
+                            1,
+                            (statement, random) -> change(statement, random, "ON CONFLICT (id) DO UPDATE SET"));
+                    Traffic west = new Traffic(
+                            rig.target,
+                            2,
+                            (statement, random) -> change(statement, random, "ON DUPLICATE KEY UPDATE"))) {
+                east.await(300);
+                first.close();
+                rig.start();
+                west.await(500);
+            }
+            rig.source.execute("INSERT INTO t VALUES (-1, 'end')");
+            rig.target.execute("INSERT INTO t VALUES (-2, 'end')");
+            for (TestDatabase side : List.of(rig.source, rig.target)) {
+                eventually(() ->
+                        assertThat(side.rows("SELECT id FROM t WHERE id < 0")).hasSize(2));
+            }
+            assertThat(rig.target.rows(ROWS)).isEqualTo(rig.source.rows(ROWS));
+        }
+    }
+
+    @Test
+    void anAddedColumnCrossesAndADroppedOneWaitsForItsUsers() {
+        try (Rig rig = rig(TestEngine.POSTGRESQL, TestEngine.POSTGRESQL)) {
+            rig.catchUp();
+            rig.source.execute("ALTER TABLE t ADD n int", "INSERT INTO t VALUES (1, 'a', 1)");
+            rig.catchUp();
+            rig.target.execute("UPDATE t SET n = 2");
+            rig.catchUp();
+            assertThat(rig.source.rows("SELECT * FROM t")).containsExactly("1|a|2");
+
+            rig.source.execute("ALTER TABLE t DROP n");
+            assertThat(rig.failure()).contains("has dropped its column n. Do the same here.");
+            rig.target.execute("ALTER TABLE t DROP n");
+            rig.catchUp();
+            assertThat(rig.source.rows("SELECT * FROM t"))
+                    .isEqualTo(rig.target.rows("SELECT * FROM t"))
+                    .containsExactly("1|a");
+
+            rig.source.execute("TRUNCATE t");
+            assertThat(rig.failure()).contains("on-truncate: ignore");
+        }
+    }
+
+    private Rig rig(TestEngine east, TestEngine west) {
+        Rig rig = new Rig(folder, east.database(), west.database()).services("""
+                server: {port: 0}
+                producers:
+                  east: {connection: source, tables: ["*"], topic: NAME.east, ordering: commit}
+                  west: {connection: target, tables: ["*"], topic: NAME.west, ordering: commit}
+                loaders:
+                  to-west: {connection: target, topics: [NAME.east], two-way: NAME.west}
+                  to-east: {connection: source, topics: [NAME.west], two-way: NAME.east}
+                """);
+        rig.source.execute(TABLE);
+        rig.target.execute(TABLE);
+        return rig;
+    }
+
+    /** The rows that are fought over move on, so that a wrong outcome is not overwritten later. */
+    private static void change(Statement statement, Random random, String overwrite) throws SQLException {
+        long id = System.currentTimeMillis() / 100 % 1_000_000 * 3 + random.nextInt(6);
+        String value = "'" + random.nextInt() + "'";
+        statement.execute(
+                random.nextInt(4) == 0
+                        ? "DELETE FROM t WHERE id = " + id
+                        : "INSERT INTO t VALUES (" + id + ", " + value + ") " + overwrite + " v = " + value);
+    }
+
+    private static String counters(Http http, Rig rig, String loader) throws Exception {
+        for (JsonNode node : http.get("/api/v1/graph?pipeline=" + rig.name).get("nodes")) {
+            if (node.get("name").asText().equals(loader)) {
+                JsonNode counters =
+                        http.get("/api/v1/nodes/" + node.get("id").asText()).get("counters");
+                return counters.path("conflicts").asLong() + "|"
+                        + counters.path("overruled").asLong();
+            }
+        }
+        return "";
+    }
+
+    private static void assertBoth(Rig rig, String... rows) {
+        assertThat(rig.source.rows(ROWS)).containsExactly(rows);
+        assertThat(rig.target.rows(ROWS)).containsExactly(rows);
+    }
+}

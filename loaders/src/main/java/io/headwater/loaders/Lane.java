@@ -1,27 +1,32 @@
 package io.headwater.loaders;
 
 import io.headwater.databases.Database;
+import io.headwater.databases.Team;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** A thread with a connection to the target. The tables that share a lane take turns, a transaction each. */
 final class Lane implements AutoCloseable {
     private final Connection connection;
-    private final ExecutorService thread;
+    private final ScheduledExecutorService thread;
 
-    Lane(Database database, String name) throws SQLException {
+    Lane(Database database, Team team, String name) throws SQLException {
         this.connection = database.connect();
+        team.enlist(connection);
         connection.setAutoCommit(false);
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        this.thread = Executors.newSingleThreadExecutor(work -> {
+        this.thread = Executors.newSingleThreadScheduledExecutor(work -> {
             Thread worker = new Thread(work, name);
             worker.setDaemon(true);
             return worker;
         });
+        long pulse = Team.PULSE.toMillis();
+        // A connection that has been lost says so when it is next used.
+        var unused = thread.scheduleWithFixedDelay(this::ping, pulse, pulse, TimeUnit.MILLISECONDS);
     }
 
     /** For use on {@link #thread()} only. */
@@ -45,6 +50,15 @@ final class Lane implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** For a task that waits a long time for something other than the database. */
+    void ping() {
+        try {
+            var unused = connection.isValid(0);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 }

@@ -151,6 +151,7 @@ public final class Loader implements Service {
                 if (regularly.due() || (young && !missing.isEmpty() && soon.due())) {
                     discover();
                     loading.reportLag();
+                    loading.team().endStalled(connection);
                     if (!young && !missing.isEmpty() && complaint.due()) {
                         context.log().warn("Waiting for topics that are called {}.", missing);
                     }

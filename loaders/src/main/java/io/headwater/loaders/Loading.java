@@ -1,8 +1,10 @@
 package io.headwater.loaders;
 
+import io.headwater.databases.Team;
 import io.headwater.metadata.Lag;
 import io.headwater.runtime.BoundedConsumer;
 import io.headwater.runtime.Cluster;
+import io.headwater.runtime.Fingerprint;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.wire.ChangeDeserializer;
@@ -48,18 +50,24 @@ final class Loading implements AutoCloseable {
     private final Queue<Load.Failure> failures = new ConcurrentLinkedQueue<>();
     private final Set<String> foundShared = new HashSet<>();
     private final Troubles troubles;
+    private final Team team;
     private int opened;
 
     Loading(ServiceContext context, Target target) {
         this.context = context;
         this.target = target;
         this.troubles = new Troubles(context.log());
+        this.team = target.dialect().team("headwater " + Fingerprint.of(context.id()));
         Cluster cluster = context.cluster();
         this.changes = new ChangeDeserializer(cluster.registry());
         Map<String, Object> settings = cluster.settings(
                 Map.of("max.poll.records", 1000, "fetch.max.bytes", 16 << 20, "fetch.max.wait.ms", 100),
                 Map.of("isolation.level", "read_committed", "auto.offset.reset", "none", "enable.auto.commit", false));
         this.consumer = new BoundedConsumer(settings);
+    }
+
+    Team team() {
+        return team;
     }
 
     Troubles troubles() {
@@ -219,7 +227,8 @@ final class Loading implements AutoCloseable {
             target.requireSameMode(entry);
         }
         if (lanes.size() < LANES) {
-            lanes.add(new Lane(target.settings().database(), target.settings().name() + "-lane-" + lanes.size()));
+            lanes.add(new Lane(
+                    target.settings().database(), team, target.settings().name() + "-lane-" + lanes.size()));
         }
         Lane lane = lanes.get(opened++ % LANES);
         loads.put(
@@ -259,7 +268,7 @@ final class Loading implements AutoCloseable {
                 stored,
                 beginnings.getOrDefault(only, 0L),
                 ends.getOrDefault(only, 0L));
-        StreamLoad load = new StreamLoad(context, target, start, changes, failures::add);
+        StreamLoad load = new StreamLoad(context, target, team, start, changes, failures::add);
         loads.put(topic.name(), load);
         load.schedule();
     }

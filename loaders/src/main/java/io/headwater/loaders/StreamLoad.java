@@ -1,5 +1,7 @@
 package io.headwater.loaders;
 
+import io.headwater.databases.Team;
+import io.headwater.runtime.Every;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.TwoWay;
 import io.headwater.schematypes.Change;
@@ -27,6 +29,7 @@ final class StreamLoad implements Load {
     private final Consumer<Failure> failures;
     private final Transactions transactions = new Transactions();
     private final AtomicBoolean scheduled = new AtomicBoolean();
+    private final Every pulse = new Every(Team.PULSE).restart();
     private volatile long committed;
     private volatile boolean progressed;
     private volatile boolean stopped;
@@ -36,6 +39,7 @@ final class StreamLoad implements Load {
     StreamLoad(
             ServiceContext context,
             Target target,
+            Team team,
             StreamStart start,
             ChangeDeserializer changes,
             Consumer<Failure> failures)
@@ -46,8 +50,9 @@ final class StreamLoad implements Load {
         this.twoWay = target.settings().twoWay() != null;
         this.failures = failures;
         this.committed = start.offset();
-        this.lane = new Lane(target.settings().database(), target.settings().name() + "-" + start.topic());
-        this.writer = new StreamWriter(context, target, lane.connection(), start, () -> stopped);
+        this.lane =
+                new Lane(target.settings().database(), team, target.settings().name() + "-" + start.topic());
+        this.writer = new StreamWriter(context, target, lane.connection(), start, this::isStoppedWhileWaiting);
     }
 
     @Override
@@ -146,6 +151,14 @@ final class StreamLoad implements Load {
         newestChange = change.origin().commitTime() != null
                 ? change.origin().commitTime()
                 : change.origin().readTime();
+    }
+
+    /** The writer asks this while it waits for Kafka, and the database must not take the lane for a stalled one. */
+    private boolean isStoppedWhileWaiting() {
+        if (pulse.due()) {
+            lane.ping();
+        }
+        return stopped;
     }
 
     private void work() {

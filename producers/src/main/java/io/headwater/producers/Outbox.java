@@ -2,6 +2,7 @@ package io.headwater.producers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.headwater.runtime.Control;
+import io.headwater.runtime.Faults;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Stored;
 import io.headwater.runtime.TopicSettings;
@@ -13,6 +14,8 @@ import io.headwater.schematypes.TableName;
 import io.headwater.wire.ChangeSerializer;
 import io.headwater.wire.Journal;
 import io.headwater.wire.SharedTopics;
+import io.headwater.wire.Topics;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -214,6 +217,22 @@ public final class Outbox implements AutoCloseable {
     /** Whether the rows of the running source transaction are to be left out. */
     boolean isEcho() {
         return order != null && order.isEcho();
+    }
+
+    /**
+     * Throws a passing fault if another instance has taken over. What this one has seen of the source, such as a slot that
+     * is past its position, then means nothing. The record that finds this out is never committed.
+     */
+    void requireNotOvertaken() {
+        try {
+            begin();
+            Topics.await(kafka.send(new ProducerRecord<>(
+                    Checkpoints.TOPIC, 0, (context.id() + "?").getBytes(StandardCharsets.UTF_8), null)));
+        } catch (KafkaException | IllegalStateException e) {
+            if (Faults.passing(e)) {
+                throw e;
+            }
+        }
     }
 
     Origin origin(ChangeType type, Moment moment) {

@@ -91,7 +91,7 @@ public final class Cluster implements AutoCloseable {
         return metadata;
     }
 
-    ControlTopic control() {
+    public ControlTopic control() {
         return control;
     }
 

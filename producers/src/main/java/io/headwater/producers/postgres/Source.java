@@ -34,6 +34,7 @@ final class Source implements AutoCloseable {
     /** A further connection for views, which the caller closes. */
     Connection connectReader() throws SQLException {
         Connection connection = database.connect();
+        Succession.join(connection, writer);
         // A chunk is to walk its key's index, whatever the statistics say.
         Sql.execute(connection, "SET enable_sort = off; SET max_parallel_workers_per_gather = 0");
         connection.setAutoCommit(false);

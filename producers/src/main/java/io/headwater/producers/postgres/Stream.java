@@ -29,6 +29,7 @@ final class Stream implements AutoCloseable {
         connection = database.connect(Map.of(
                 "replication", "database", "preferQueryMode", "simple", "socketFactory", PacedSockets.class.getName()));
         try {
+            Succession.join(connection, name);
             stream = connection
                     .unwrap(PGConnection.class)
                     .getReplicationAPI()

@@ -1,6 +1,7 @@
 package io.headwater.feeds;
 
 import io.headwater.runtime.Glob;
+import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,14 @@ public record Feed(
     public static final List<String> OPERATIONS = List.of("insert", "update", "delete", "upsert", "truncate", "ddl");
 
     static final String PATH = "/services/v2/stream";
+
+    /** Checks the name, which stands as it is in addresses, keys and events. */
+    public Feed {
+        if (!name.matches("[\\w-]{1,100}")) {
+            throw new HeadwaterException(
+                    "Cannot make the feed: name it with up to 100 ASCII letters, digits, - and _.");
+        }
+    }
 
     /** All that these topics hold. */
     public static Feed of(String name, String... topics) {

@@ -23,6 +23,7 @@ class ModulesTest {
             "lineage", List.of("schematypes", "metadata"),
             "runtime", List.of("schematypes", "wire", "metadata"),
             "rules", SERVICE,
+            "feeds", SERVICE,
             "producers", with(SERVICE, "databases"),
             "loaders", with(SERVICE, "databases"));
 

@@ -2,6 +2,7 @@ package io.headwater.app.pipeline;
 
 import io.headwater.app.server.ServerSettings;
 import io.headwater.databases.Database;
+import io.headwater.feeds.Feed;
 import io.headwater.runtime.Service;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +22,8 @@ public record Pipeline(
         @Nullable Map<String, String> registry,
         @Nullable ServerSettings server,
         Map<String, Database> connections,
-        List<Service> services) {
+        List<Service> services,
+        List<Feed> feeds) {
 
     /** Where Kafka runs. */
     public sealed interface Kafka {}

@@ -3,6 +3,7 @@ package io.headwater.app.pipeline;
 import io.headwater.app.rules.RulesSection;
 import io.headwater.app.server.ServerSettings;
 import io.headwater.databases.Database;
+import io.headwater.feeds.Feed;
 import io.headwater.runtime.Service;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,7 +52,8 @@ public final class PipelineFile {
                         "connections",
                         "producers",
                         "rules",
-                        "loaders");
+                        "loaders",
+                        "feeds");
         return new PipelineFile(file, top).pipeline();
     }
 
@@ -74,6 +76,12 @@ public final class PipelineFile {
         services.addAll(
                 inOrderOfFlow(services("rules", (service, setting) -> RulesSection.read(service, setting, file))));
         services.addAll(services("loaders", (service, setting) -> LoaderSection.read(service, setting, connections)));
+        List<Feed> feeds = services("feeds", FeedSection::read);
+        if (!feeds.isEmpty() && top.find("server").isEmpty()) {
+            mistakes.add(top.require("feeds")
+                    .mistake("only a server can serve these. Add server: {port: 8080}.")
+                    .getMessage());
+        }
         if (mistakes.isEmpty() && services.isEmpty() && server.isEmpty()) {
             mistakes.add(file + ":1: there is nothing to run. Add producers, rules, loaders or a server.");
         }
@@ -86,7 +94,8 @@ public final class PipelineFile {
                 registry.orElse(null),
                 server.orElse(null),
                 connections.all(),
-                services);
+                services,
+                feeds);
     }
 
     private String name() {
@@ -97,8 +106,8 @@ public final class PipelineFile {
                         .replaceAll("[^A-Za-z0-9_-]", "-"));
     }
 
-    private List<Service> services(String section, BiFunction<String, Setting, Service> reader) {
-        List<Service> services = new ArrayList<>();
+    private <T> List<T> services(String section, BiFunction<String, Setting, T> reader) {
+        List<T> services = new ArrayList<>();
         entries(section)
                 .forEach((name, setting) -> attempt(() -> reader.apply(serviceName(name, setting), setting))
                         .ifPresent(services::add));

@@ -48,7 +48,7 @@ public final class Runner implements AutoCloseable {
         Cluster cluster = keep(Clusters.connect(pipeline, kafka));
         ServerSettings settings = pipeline.server();
         if (settings != null && wanted.test("server")) {
-            server = keep(new Server(settings, cluster, pipeline.name(), pipeline.services()));
+            server = keep(new Server(settings, cluster, pipeline));
         }
         for (Service service : pipeline.services()) {
             if (wanted.test(service.name())) {

@@ -1,6 +1,9 @@
 package io.headwater.app.server;
 
+import io.headwater.app.pipeline.FeedSection;
+import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.rules.Workbench;
+import io.headwater.feeds.Feeds;
 import io.headwater.lineage.LineageService;
 import io.headwater.lineage.rest.Problems;
 import io.headwater.operations.steer.SteeringRoutes;
@@ -15,14 +18,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The one HTTP server of a process: UI, REST API and schema registry. */
+/** The one HTTP server of a process: UI, REST API, feeds and schema registry. */
 public final class Server implements AutoCloseable {
     private final Listener listener;
     private final LineageService lineage;
+    private final Feeds feeds;
     private final Javalin javalin;
 
     /** Starts listening. */
-    public Server(ServerSettings settings, Cluster cluster, String pipeline, List<Service> services) {
+    public Server(ServerSettings settings, Cluster cluster, Pipeline pipeline) {
+        List<Service> services = pipeline.services();
         this.listener = new Listener(settings);
         this.lineage = new LineageService(
                 cluster.settings(Map.of(), Map.of()),
@@ -34,6 +39,8 @@ public final class Server implements AutoCloseable {
                 topic ->
                         cluster.registry().latest(SchemaRegistry.subject(topic)).orElse(null));
         lineage.start();
+        this.feeds = new Feeds(
+                cluster, pipeline.name(), pipeline.feeds(), (name, body) -> FeedSection.request(pipeline, name, body));
         this.javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
@@ -43,8 +50,9 @@ public final class Server implements AutoCloseable {
             new Access(settings.tokens()).register(config.routes);
             Problems.install(config);
             lineage.addRoutes(config);
+            feeds.addRoutes(config);
             new Workbench(cluster, services).register(config.routes);
-            new SteeringRoutes(cluster, lineage, pipeline, services).register(config.routes);
+            new SteeringRoutes(cluster, lineage, pipeline.name(), services).register(config.routes);
             config.routes.get("/health", request -> {
                 lineage.requireReady();
                 request.json(Map.of("status", "ready"));
@@ -72,6 +80,7 @@ public final class Server implements AutoCloseable {
     @Override
     public void close() {
         javalin.stop();
+        feeds.close();
         lineage.close();
     }
 }

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** What one check has decided, from the counters {@code check.NAME.passed}, {@code .warned} and {@code .failed}. */
 public record RuleCount(String name, long passed, long warned, long failed) {
-    private static final String PREFIX = "check.";
+    public static final String PREFIX = "check.";
 
     public static List<RuleCount> of(Map<String, Long> counters) {
         return counters.keySet().stream()

@@ -38,6 +38,11 @@ public interface Capture {
     /** Drops what it has created in the source. If that loses its place in the log, it asks for a snapshot first. */
     default void release(String id, Control control) throws SQLException {}
 
+    /** Whether it sends just the keys that a request names, rather than their whole table. */
+    default boolean resendsKeys() {
+        return false;
+    }
+
     /**
      * Sends changes from the outbox's stored position on, until {@link Outbox#active()} ends.
      *

@@ -85,6 +85,11 @@ public final class Producer implements Service {
         capture.release(id, new Control(cluster, id));
     }
 
+    /** See {@link Capture#resendsKeys()}. */
+    public boolean resendsKeys() {
+        return capture.resendsKeys();
+    }
+
     public Database database() {
         return settings.database();
     }

@@ -17,8 +17,10 @@ public final class Control implements AutoCloseable {
      *
      * @param number rises with each request
      * @param table a name or a pattern; null for all tables
+     * @param keys if only these need to be sent again; a capture may send the whole table all the same
      */
-    public record Request(long number, @Nullable String table) {}
+    public record Request(
+            long number, @Nullable String table, @Nullable RowKeys keys) {}
 
     /**
      * What has been asked of the service's instances. Numbers rise with each request, and are 0 before the first.
@@ -29,7 +31,8 @@ public final class Control implements AutoCloseable {
      */
     record Orders(boolean paused, long number, long time, long removal) {}
 
-    private record StoredRequest(@Nullable String table) {}
+    private record StoredRequest(
+            @Nullable String table, @Nullable RowKeys keys) {}
 
     private record StoredWish(boolean paused) {}
 
@@ -44,7 +47,12 @@ public final class Control implements AutoCloseable {
     }
 
     public void requestSnapshot(@Nullable String table) {
-        topic.write(snapshots + Objects.requireNonNullElse(table, ""), new StoredRequest(table));
+        topic.write(snapshots + Objects.requireNonNullElse(table, ""), new StoredRequest(table, null));
+    }
+
+    /** Asks for some keys of one table. It replaces only an earlier such request for the same copy of that table. */
+    public void requestKeys(String table, String copy, RowKeys keys) {
+        topic.write(snapshots + table + "\n" + copy, new StoredRequest(table, keys));
     }
 
     /** Holds until {@link #resume()}, also for instances that start later. */
@@ -72,7 +80,10 @@ public final class Control implements AutoCloseable {
         topic.refresh();
         return topic.startingWith(snapshots).values().stream()
                 .filter(entry -> entry.number() > number)
-                .map(entry -> new Request(entry.number(), read(entry, StoredRequest.class).table))
+                .map(entry -> {
+                    StoredRequest request = read(entry, StoredRequest.class);
+                    return new Request(entry.number(), request.table, request.keys);
+                })
                 .sorted(Comparator.comparingLong(Request::number))
                 .toList();
     }

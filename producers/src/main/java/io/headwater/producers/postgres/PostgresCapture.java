@@ -85,6 +85,11 @@ public final class PostgresCapture implements Capture {
     }
 
     @Override
+    public boolean resendsKeys() {
+        return true;
+    }
+
+    @Override
     public void run(Connection connection, Outbox outbox, ServiceContext context)
             throws SQLException, InterruptedException {
         String name = Slot.nameFor(context.id());

@@ -5,7 +5,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -23,13 +22,8 @@ final class StoredOffsets {
             boolean begun = target.ledger().exists(connection);
             for (TopicDescription topic :
                     Topics.describe(admin, settings.select(existing)).values()) {
-                Optional<Ledger.Entry> entry = begun ? target.entry(connection, topic.name()) : Optional.empty();
-                long[] stored = entry.filter(one ->
-                                one.state().topicId().equals(topic.topicId().toString()))
-                        .map(Ledger.Entry::offsets)
-                        .orElse(new long[0]);
                 for (TopicPartition partition : Topics.partitions(topic)) {
-                    offsets.put(partition, partition.partition() < stored.length ? stored[partition.partition()] : 0);
+                    offsets.put(partition, begun ? target.offset(connection, topic, partition.partition()) : 0);
                 }
             }
         }

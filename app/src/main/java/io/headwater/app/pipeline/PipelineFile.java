@@ -3,11 +3,7 @@ package io.headwater.app.pipeline;
 import io.headwater.app.rules.RulesSection;
 import io.headwater.app.server.ServerSettings;
 import io.headwater.databases.Database;
-<<<<<<< Updated upstream
 import io.headwater.feeds.Feed;
-=======
-import io.headwater.operations.alerts.Alert;
->>>>>>> Stashed changes
 import io.headwater.runtime.Service;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,8 +49,6 @@ public final class PipelineFile {
                         "embedded-kafka",
                         "schema-registry",
                         "server",
-                        "metrics",
-                        "alerts",
                         "connections",
                         "producers",
                         "rules",
@@ -82,7 +76,6 @@ public final class PipelineFile {
         services.addAll(
                 inOrderOfFlow(services("rules", (service, setting) -> RulesSection.read(service, setting, file))));
         services.addAll(services("loaders", (service, setting) -> LoaderSection.read(service, setting, connections)));
-<<<<<<< Updated upstream
         List<Feed> feeds = services("feeds", FeedSection::read);
         if (!feeds.isEmpty() && top.find("server").isEmpty()) {
             mistakes.add(top.require("feeds")
@@ -90,14 +83,6 @@ public final class PipelineFile {
                     .getMessage());
         }
         if (mistakes.isEmpty() && services.isEmpty() && server.isEmpty()) {
-=======
-        Optional<ServerSettings> metrics =
-                top.find("metrics").flatMap(setting -> attempt(() -> MetricsSection.read(setting, file)));
-        List<Alert> alerts = top.find("alerts")
-                .flatMap(setting -> attempt(() -> AlertSection.read(setting, serviceNames.keySet())))
-                .orElse(List.of());
-        if (mistakes.isEmpty() && services.isEmpty() && alerts.isEmpty() && server.isEmpty()) {
->>>>>>> Stashed changes
             mistakes.add(file + ":1: there is nothing to run. Add producers, rules, loaders or a server.");
         }
         if (!mistakes.isEmpty()) {
@@ -108,8 +93,6 @@ public final class PipelineFile {
                 kafka.orElseThrow(),
                 registry.orElse(null),
                 server.orElse(null),
-                metrics.orElse(null),
-                alerts,
                 connections.all(),
                 services,
                 feeds);

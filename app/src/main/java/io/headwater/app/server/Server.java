@@ -5,17 +5,21 @@ import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.rules.Workbench;
 import io.headwater.feeds.Feeds;
 import io.headwater.lineage.LineageService;
-import io.headwater.operations.alerts.Alerts;
+import io.headwater.lineage.rest.Problems;
 import io.headwater.operations.steer.SteeringRoutes;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Service;
+import io.headwater.schematypes.HeadwaterException;
+import io.headwater.wire.SchemaRegistry;
 import io.headwater.wire.TopicRegistry;
+import io.javalin.Javalin;
+import io.javalin.util.JavalinBindException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
 /** The one HTTP server of a process: UI, REST API, feeds and schema registry. */
 public final class Server implements AutoCloseable {
-<<<<<<< Updated upstream
     private final Listener listener;
     private final LineageService lineage;
     private final Feeds feeds;
@@ -42,29 +46,13 @@ public final class Server implements AutoCloseable {
             config.startup.showOldJavalinVersionWarning = false;
             config.startup.startupWatcherEnabled = false;
             listener.configure(config.jetty);
-=======
-    private final Site site;
-
-    /** Starts listening. */
-    public Server(
-            ServerSettings settings,
-            Cluster cluster,
-            LineageService lineage,
-            Alerts alerts,
-            String pipeline,
-            List<Service> services) {
-        this.site = new Site(settings, cluster, config -> {
->>>>>>> Stashed changes
             Pages.register(config);
+            new Access(settings.tokens()).register(config.routes);
+            Problems.install(config);
             lineage.addRoutes(config);
             feeds.addRoutes(config);
             new Workbench(cluster, services).register(config.routes);
-<<<<<<< Updated upstream
             new SteeringRoutes(cluster, lineage, pipeline.name(), services).register(config.routes);
-=======
-            new SteeringRoutes(cluster, lineage, pipeline, services).register(config.routes);
-            config.routes.get("/api/v1/alerts", request -> request.json(alerts.open()));
->>>>>>> Stashed changes
             config.routes.get("/health", request -> {
                 lineage.requireReady();
                 request.json(Map.of("status", "ready"));
@@ -73,21 +61,26 @@ public final class Server implements AutoCloseable {
                 new RegistryRoutes(registry).register(config.routes);
             }
         });
+        try {
+            javalin.start();
+        } catch (JavalinBindException e) {
+            close();
+            throw new HeadwaterException(
+                    "Cannot listen on " + settings.host() + ":" + settings.port()
+                            + ": the port is taken, or the address is not this machine's. Choose another.",
+                    e);
+        }
     }
 
     /** Where a browser on this machine finds the UI. */
     public String url() {
-        return site.url();
+        return listener.url(javalin.port());
     }
 
     @Override
     public void close() {
-<<<<<<< Updated upstream
         javalin.stop();
         feeds.close();
         lineage.close();
-=======
-        site.close();
->>>>>>> Stashed changes
     }
 }

@@ -3,6 +3,7 @@ package io.headwater.app;
 import io.headwater.app.ask.ImpactCommand;
 import io.headwater.app.ask.LineageCommand;
 import io.headwater.app.ask.StatusCommand;
+import io.headwater.app.ask.TraceCommand;
 import io.headwater.app.demo.DemoCommand;
 import io.headwater.app.pipeline.BadFileException;
 import io.headwater.app.rules.ReplayCommand;
@@ -45,6 +46,7 @@ public final class Main {
             StatusCommand.class,
             LineageCommand.class,
             ImpactCommand.class,
+            TraceCommand.class,
             CompletionCommand.class);
 
     private Main() {}

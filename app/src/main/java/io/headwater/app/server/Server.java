@@ -3,6 +3,7 @@ package io.headwater.app.server;
 import io.headwater.app.pipeline.FeedSection;
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.rules.Workbench;
+import io.headwater.app.trace.TraceRoute;
 import io.headwater.feeds.Feeds;
 import io.headwater.lineage.LineageService;
 import io.headwater.lineage.rest.Problems;
@@ -51,6 +52,7 @@ public final class Server implements AutoCloseable {
             Problems.install(config);
             lineage.addRoutes(config);
             feeds.addRoutes(config);
+            new TraceRoute(cluster, lineage, pipeline.name(), services).register(config.routes);
             new Workbench(cluster, services).register(config.routes);
             new SteeringRoutes(cluster, lineage, pipeline.name(), services).register(config.routes);
             config.routes.get("/health", request -> {

@@ -84,7 +84,24 @@ services:
       interval: 2s
       retries: 60
 
+  # Only with `--profile oracle`. Ready to be captured, as docs/oracle.md has it.
+  oracle:
+    profiles: [oracle]
+    image: gvenzl/oracle-free:23
+    environment:
+      ORACLE_PASSWORD: *password
+    ports:
+      - 127.0.0.1:1521:1521
+    volumes:
+      - ./examples/compose/oracle.sh:/container-entrypoint-initdb.d/capture.sh:ro
+      - oracle:/opt/oracle/oradata
+    healthcheck:
+      test: healthcheck.sh
+      interval: 10s
+      retries: 60
+
 volumes:
   kafka:
   postgres:
   mariadb:
+  oracle:

@@ -49,6 +49,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
         for (String name : BROKER_FAULTS) {
             loggers.getLogger(name).setLevel(libraries.isGreaterOrEqual(Level.ERROR) ? Level.ERROR : libraries);
         }
+        // Below this level it quotes the rows that it reads.
+        loggers.getLogger("io.debezium").setLevel(libraries.isGreaterOrEqual(Level.INFO) ? libraries : Level.INFO);
         loggers.getLogger("io.headwater").setLevel(libraries.isGreaterOrEqual(Level.INFO) ? Level.INFO : libraries);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }

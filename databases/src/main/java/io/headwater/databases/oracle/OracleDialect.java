@@ -135,6 +135,11 @@ public final class OracleDialect implements Dialect {
         return OracleValues.literal(column, value);
     }
 
+    /** A value that a query has given, for a condition on its column. */
+    public String comparable(Column column, Object value) {
+        return OracleValues.comparable(column, value);
+    }
+
     @Override
     public List<TableName> tables(Connection connection) throws SQLException {
         return Sql.list(

@@ -27,7 +27,9 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import oracle.jdbc.OraclePreparedStatement;
+import oracle.sql.NUMBER;
 
 /** Values into and out of Oracle's driver. */
 final class OracleValues {
@@ -101,9 +103,28 @@ final class OracleValues {
                             ? (Object) (number.signum() != 0)
                             : type instanceof ColumnType.Int
                                     ? (Object) number.longValueExact()
-                                    : Values.widen(number, type));
+                                    : decimal(number, type));
         }
         return as(type.valueClass(), value -> value);
+    }
+
+    /** Oracle keeps no scale with a value, so a NUMBER that declares none has no trailing zeros. */
+    static Object decimal(BigDecimal number, ColumnType type) {
+        BigDecimal shortest = number.stripTrailingZeros();
+        return Values.widen(shortest.scale() < 0 ? shortest.setScale(0) : shortest, type);
+    }
+
+    /** Of the column's very type, since Oracle uses no index on a column that it has to convert. */
+    static String comparable(Column column, Object value) {
+        String literal = literal(column, value);
+        if (column.type() instanceof Text text && text.national()) {
+            // A literal is in the database's character set, which may lack these characters.
+            return value.toString()
+                    .chars()
+                    .mapToObj(unit -> String.format(Locale.ROOT, "\\%04X", unit))
+                    .collect(Collectors.joining("", "CAST(UNISTR('", "') AS " + column.typeText() + ")"));
+        }
+        return value instanceof Temporal ? "CAST(" + literal + " AS " + column.typeText() + ")" : literal;
     }
 
     private static <T> Getter as(Class<T> fetched, Function<T, Object> convert) {
@@ -171,13 +192,13 @@ final class OracleValues {
     }
 
     /** From such text as {@code -1 2:3:4.5}. */
-    private static Object duration(String text) {
+    static Object duration(String text) {
         Object[] parts = NUMBER.matcher(text).results().map(MatchResult::group).toArray();
         return Duration.parse((text.contains("-") ? "-" : "") + String.format(Locale.ROOT, "P%sDT%sH%sM%sS", parts));
     }
 
     /** From such text as {@code -1-2}. */
-    private static Object months(String text) {
+    static Object months(String text) {
         int[] parts = NUMBER.matcher(text)
                 .results()
                 .mapToInt(part -> Integer.parseInt(part.group()))

@@ -1,0 +1,145 @@
+package io.headwater.producers.oracle;
+
+import io.headwater.databases.Rows;
+import io.headwater.databases.Sql;
+import io.headwater.producers.ChunkSize;
+import io.headwater.producers.Moment;
+import io.headwater.producers.Pace;
+import io.headwater.producers.ParallelRows;
+import io.headwater.producers.ProducerSettings;
+import io.headwater.producers.oracle.CapturedTable.Snapshot;
+import io.headwater.runtime.Faults;
+import io.headwater.runtime.PassingFault;
+import io.headwater.runtime.ServiceContext;
+import io.headwater.schematypes.ChangeType;
+import io.headwater.schematypes.TableSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a snapshot in ranges of its primary key, or without one in a single pass. Each chunk is read as of the SCN at
+ * which the log stands, so it never overwrites a newer change, and needs no lock and no transaction.
+ */
+final class Chunks implements AutoCloseable {
+    /** Of the first chunk of a table whose rows may be large. */
+    private static final long FEW_ROWS = 100;
+
+    private final Server server;
+    private final Connection reader;
+    private final LogReader log;
+    private final Pace pace;
+    private final int parts;
+    private final ParallelRows parallel;
+    private final List<Connection> readers = new ArrayList<>();
+    private final ServiceContext context;
+
+    Chunks(Server server, Connection reader, LogReader log, ProducerSettings settings, ServiceContext context) {
+        this.server = server;
+        this.reader = reader;
+        this.log = log;
+        this.pace = new Pace(settings.snapshotRate());
+        this.parts = settings.snapshotReaders();
+        this.parallel = new ParallelRows(server.dialect());
+        readers.add(reader);
+        this.context = context;
+    }
+
+    /** Whether the rate limit allows the next chunk. */
+    boolean isDue() {
+        return pace.ready();
+    }
+
+    /** Sends the next chunk, and the end mark after the last. Returns false if the table cannot be read as it was. */
+    boolean sendNext(CapturedTable table, Snapshot snapshot) throws SQLException {
+        Moment moment = log.now();
+        String from = server.asOf(table.name, moment.position());
+        TableSchema schema = table.output.schema();
+        String all = "SELECT " + server.dialect().names(schema.columns()) + " FROM " + from;
+        boolean sending = false;
+        try {
+            Sql.any(reader, "SELECT 1 FROM " + from);
+            if (snapshot.rows() == 0) {
+                table.output.options().requireUniqueKey(reader, server.dialect(), schema, from);
+            }
+            sending = true;
+            if (schema.key().isEmpty()) {
+                sendWhole(table, snapshot, all, moment);
+            } else {
+                sendRanges(table, snapshot, all, from, moment);
+            }
+            return true;
+        } catch (SQLException e) {
+            if (!Server.cannotFlashBack(e)) {
+                throw e;
+            } else if (sending) {
+                // What has been sent of the chunk is aborted.
+                throw new PassingFault("Cannot read " + table.name + " as of SCN " + moment.position() + ": "
+                        + Faults.describe(e) + " If that persists, raise UNDO_RETENTION.");
+            }
+            table.cannotRead(moment.position());
+            return false;
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        parallel.close();
+        for (Connection further : readers.subList(1, readers.size())) {
+            further.abort(Runnable::run);
+        }
+    }
+
+    /** Its rows are sent out of order, so Kafka gets all of the chunk or none. */
+    private void sendRanges(CapturedTable table, Snapshot snapshot, String all, String from, Moment moment)
+            throws SQLException {
+        TableSchema schema = table.output.schema();
+        KeySql key = new KeySql(server.dialect(), schema, schema.keyColumns());
+        ChunkSize size = table.chunkSize();
+        long limit = pace.cap(table.isReread() && !size.isMeasured() ? FEW_ROWS : size.rows());
+        long each = Math.max(1, limit / parts);
+        long began = System.nanoTime();
+        List<String> queries = new ArrayList<>();
+        Optional<List<String>> end = Optional.of(snapshot.after());
+        while (end.isPresent() && queries.size() < limit / each && queries.size() < parts) {
+            String range = key.after(end.get());
+            queries.add(all + range + " FETCH FIRST " + each + " ROWS ONLY");
+            end = key.select(reader, from + range + " OFFSET " + (each - 1) + " ROWS FETCH NEXT 1 ROWS ONLY").stream()
+                    .findAny();
+        }
+        while (readers.size() < queries.size()) {
+            readers.add(server.connectReader());
+        }
+        long count = parallel.read(
+                readers, schema.columns(), queries, row -> table.output.row(ChangeType.READ, row, moment));
+        pace.spent(count);
+        if (end.isPresent()) {
+            table.snapshotReached(end.get(), snapshot.rows() + count);
+            size.took(count, System.nanoTime() - began);
+        } else {
+            table.endSnapshot(snapshot.rows() + count, moment);
+        }
+    }
+
+    private void sendWhole(CapturedTable table, Snapshot snapshot, String all, Moment moment) throws SQLException {
+        if (snapshot.rows() > 0) {
+            table.snapshotAgain("the last one was cut short", moment);
+        }
+        long count = 0;
+        try (Rows rows = server.dialect().query(reader, table.output.schema().columns(), all)) {
+            for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
+                table.output.row(ChangeType.READ, row, moment);
+                count++;
+                pace.awaitRow(context);
+                if (log.mustCommit()) {
+                    table.snapshotReached(List.of(), count);
+                    log.commit();
+                }
+            }
+        }
+        table.endSnapshot(count, moment);
+    }
+}

@@ -14,18 +14,18 @@ import org.junit.jupiter.api.Test;
 /** Imports point one way. Maven alone would let a module use whatever its dependencies bring along. */
 class ModulesTest {
     private static final List<String> SERVICE = List.of("schematypes", "wire", "metadata", "runtime");
-    private static final Map<String, List<String>> MAY_USE = Map.of(
-            "schematypes", List.of(),
-            "metadata", List.of(),
-            "broker", List.of(),
-            "wire", List.of("schematypes", "metadata"),
-            "databases", List.of("schematypes"),
-            "lineage", List.of("schematypes", "metadata"),
-            "runtime", List.of("schematypes", "wire", "metadata"),
-            "rules", SERVICE,
-            "feeds", SERVICE,
-            "producers", with(SERVICE, "databases"),
-            "loaders", with(SERVICE, "databases"));
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("schematypes", List.of()),
+            Map.entry("metadata", List.of()),
+            Map.entry("broker", List.of()),
+            Map.entry("wire", List.of("schematypes", "metadata")),
+            Map.entry("databases", List.of("schematypes")),
+            Map.entry("lineage", List.of("schematypes", "metadata")),
+            Map.entry("runtime", List.of("schematypes", "wire", "metadata")),
+            Map.entry("rules", SERVICE),
+            Map.entry("feeds", SERVICE),
+            Map.entry("producers", with(SERVICE, "databases")),
+            Map.entry("loaders", with(SERVICE, "databases")));
 
     /** These go into other people's applications. */
     private static final Map<String, List<String>> LIBRARIES = Map.of(

@@ -16,27 +16,33 @@ final class Pace {
     /** So many records between two ticks are taken for a backlog. */
     private static final int BACKLOG = 1000;
 
+    /** So is a record this old. Where records or commits are slow, a commit for each few would never catch up. */
+    private static final long BEHIND_MILLIS = 1000;
+
     private final ProcessingContext context;
     private @Nullable Cancellable timer;
     private int records;
+    private boolean behind;
 
     Pace(ProcessingContext context) {
         this.context = context;
     }
 
-    void processed() {
+    void processed(long recordTime) {
         records++;
+        behind = context.currentSystemTimeMs() - recordTime > BEHIND_MILLIS;
         if (timer == null) {
             timer = context.schedule(SOON, PunctuationType.WALL_CLOCK_TIME, time -> tick());
         }
     }
 
     private void tick() {
-        if (records < BACKLOG && timer != null) {
+        if (records < BACKLOG && !behind && timer != null) {
             context.commit();
             timer.cancel();
             timer = null;
         }
         records = 0;
+        behind = false;
     }
 }

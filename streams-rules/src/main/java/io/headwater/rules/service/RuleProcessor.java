@@ -86,7 +86,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], RuleProce
     @Override
     public void process(Record<byte[], byte[]> record) {
         RecordMetadata source = context.recordMetadata().orElseThrow();
-        pace.processed();
+        pace.processed(record.timestamp());
         JudgedAt.stamp(record.headers(), context.currentSystemTimeMs());
         if (misfit == null) {
             try {

@@ -44,7 +44,8 @@ public final class EmbeddedBroker implements AutoCloseable {
     public static EmbeddedBroker start(Path directory, int port, Map<String, String> overrides) throws IOException {
         int clientPort = available(port);
         DataFolder folder = new DataFolder(directory);
-        DiskWatch disk = new DiskWatch(Files.createDirectories(folder.logs()).getParent());
+        Files.createDirectories(folder.logs());
+        DiskWatch disk = new DiskWatch(directory);
         if (!Files.exists(folder.logs().resolve("meta.properties"))) {
             format(folder.logs(), Uuid.randomUuid(), NODE);
         }

@@ -41,8 +41,11 @@ public final class TestMySql implements AutoCloseable {
 
     private TestMySql(String scheme, Path program, List<String> install, List<String> settings) {
         this.scheme = scheme;
-        List<String> common =
-                List.of("--datadir=" + directory.resolve("data"), "--user=" + System.getProperty("user.name"));
+        // A server that starts deletes the temporary tables that it finds, and their owner then crashes.
+        List<String> common = List.of(
+                "--datadir=" + directory.resolve("data"),
+                "--tmpdir=" + directory,
+                "--user=" + System.getProperty("user.name"));
         List<String> installation = new ArrayList<>(install);
         installation.addAll(common);
         if (launch(installation).onExit().join().exitValue() != 0) {

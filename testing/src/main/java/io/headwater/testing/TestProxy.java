@@ -53,6 +53,11 @@ public final class TestProxy implements AutoCloseable {
         links.forEach(Link::close);
     }
 
+    /** Closes the open connections for their clients only. To the server they seem to be there, and silent. */
+    public void cutClients() {
+        links.forEach(Link::abandon);
+    }
+
     @Override
     public void close() {
         Utils.closeQuietly(listener, "a proxy");
@@ -80,6 +85,7 @@ public final class TestProxy implements AutoCloseable {
         private final Socket client;
         private final Socket server = new Socket();
         private volatile boolean deaf;
+        private volatile boolean abandoned;
 
         Link(Socket client) {
             this.client = client;
@@ -98,6 +104,11 @@ public final class TestProxy implements AutoCloseable {
             }
         }
 
+        void abandon() {
+            abandoned = true;
+            Utils.closeQuietly(client, "a client's connection");
+        }
+
         void close() {
             links.remove(this);
             Utils.closeQuietly(client, "a client's connection");
@@ -112,8 +123,10 @@ public final class TestProxy implements AutoCloseable {
                         to.getOutputStream().write(buffer, 0, count);
                     }
                 }
-                close();
             } catch (IOException e) {
+                // The same as an orderly end.
+            }
+            if (!abandoned) {
                 close();
             }
         }

@@ -33,10 +33,11 @@ public final class Journal implements AutoCloseable {
     private final TopicPartition partition;
     private final Map<String, String> topicSettings;
     private final Admin admin;
-    private boolean exists;
+    private int replicas;
     private @Nullable KafkaConsumer<byte[], byte[]> consumer;
     private @Nullable KafkaProducer<byte[], byte[]> producer;
     private long next;
+    private long written;
 
     /** Takes Kafka client settings, and an admin client that the caller closes. */
     public Journal(Map<String, Object> kafka, Admin admin, String topic, Map<String, String> topicSettings) {
@@ -48,18 +49,36 @@ public final class Journal implements AutoCloseable {
 
     /** Creates the topic if it is missing. */
     public void ensure() {
-        if (!exists) {
-            Topics.ensure(
-                    admin,
-                    List.of(new NewTopic(partition.topic(), Optional.of(1), Optional.empty()).configs(topicSettings)));
-            exists = true;
+        if (replicas == 0) {
+            NewTopic topic = new NewTopic(partition.topic(), Optional.of(1), Optional.empty()).configs(topicSettings);
+            replicas = Objects.requireNonNull(
+                            Topics.ensure(admin, List.of(topic)).get(topic.name()))
+                    .partitions()
+                    .get(0)
+                    .replicas()
+                    .size();
+        }
+    }
+
+    /**
+     * Makes sure that the next read reaches the topic's true end. A broker that wakes from a stall may not know yet that
+     * it has been replaced as leader, and then names an old end; but it cannot get a record acknowledged.
+     *
+     * @param key one that means nothing to readers, and is removed
+     */
+    public void findEnd(String key) {
+        ensure();
+        if (replicas > 1) {
+            append(key, null);
         }
     }
 
     /** Gives the reader every committed record that was written before this call and has not been read yet. */
     public void readNew(Consumer<ConsumerRecord<byte[], byte[]>> reader) {
         ensure();
-        long end = Objects.requireNonNull(Topics.ends(admin, List.of(partition)).get(partition));
+        long end = Math.max(
+                written,
+                Objects.requireNonNull(Topics.ends(admin, List.of(partition)).get(partition)));
         if (next >= end) {
             return;
         }
@@ -76,7 +95,7 @@ public final class Journal implements AutoCloseable {
     }
 
     /** Returns once Kafka has the record. */
-    public void append(String key, byte[] value) {
+    public void append(String key, byte @Nullable [] value) {
         ensure();
         if (producer == null) {
             Map<String, Object> settings = new HashMap<>(kafka);
@@ -85,8 +104,8 @@ public final class Journal implements AutoCloseable {
             settings.put("enable.idempotence", false);
             producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
         }
-        Topics.await(
-                producer.send(new ProducerRecord<>(partition.topic(), 0, key.getBytes(StandardCharsets.UTF_8), value)));
+        var entry = new ProducerRecord<>(partition.topic(), 0, key.getBytes(StandardCharsets.UTF_8), value);
+        written = Topics.await(producer.send(entry)).offset() + 1;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.headwater.wire;
 
+import io.headwater.metadata.Replication;
 import io.headwater.schematypes.HeadwaterException;
 import java.time.Duration;
 import java.util.Collection;
@@ -30,6 +31,9 @@ public final class Topics {
 
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
+    /** One broker may know of a new topic while the next that is asked does not yet. */
+    private static final Duration NEWS_SPREADS = Duration.ofSeconds(2);
+
     private Topics() {}
 
     /** Creates those of the topics that are missing, and describes them all once the brokers know them. */
@@ -42,7 +46,7 @@ public final class Topics {
         if (missing.isEmpty()) {
             return found;
         }
-        admin.createTopics(missing).values().forEach(Topics::awaitCreation);
+        answer(() -> Replication.create(admin, missing)).values().forEach(Topics::awaitCreation);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (System.nanoTime() < deadline) {
             found.putAll(describe(
@@ -97,8 +101,16 @@ public final class Topics {
 
     /** The result of a Kafka client's call, or its exception. */
     public static <T> T await(Future<T> future) {
+        return answer(future::get);
+    }
+
+    private interface Call<T> {
+        T get() throws ExecutionException, InterruptedException;
+    }
+
+    private static <T> T answer(Call<T> call) {
         try {
-            return future.get();
+            return call.get();
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         } catch (ExecutionException e) {
@@ -110,9 +122,19 @@ public final class Topics {
             Admin admin, Collection<TopicPartition> partitions, OffsetSpec spec) {
         Map<TopicPartition, OffsetSpec> request =
                 partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> spec));
-        return await(admin.listOffsets(request).all()).entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, entry -> entry.getValue().offset()));
+        long deadline = System.nanoTime() + NEWS_SPREADS.toNanos();
+        while (true) {
+            try {
+                return await(admin.listOffsets(request).all()).entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, entry -> entry.getValue().offset()));
+            } catch (UnknownTopicOrPartitionException e) {
+                if (System.nanoTime() > deadline) {
+                    throw e;
+                }
+                LockSupport.parkNanos(20_000_000);
+            }
+        }
     }
 
     private static void awaitCreation(String name, Future<Void> creation) {

@@ -42,6 +42,9 @@ interface Load {
     /** The offset up to which the target holds the partition. */
     long committed(int partition);
 
+    /** The offset at which the reading of a partition begins. */
+    long from(int partition);
+
     /** Whether it has applied any record. */
     boolean hasProgressed();
 

@@ -128,7 +128,7 @@ final class Loading implements AutoCloseable {
         assign();
         partitions.stream()
                 .filter(partition -> loads.containsKey(partition.topic()))
-                .forEach(partition -> consumer.seek(partition, load(partition).committed(partition.partition())));
+                .forEach(partition -> consumer.seek(partition, load(partition).from(partition.partition())));
     }
 
     /** Reads for a moment. Throws what has failed in a lane, if that concerns more than one table. */

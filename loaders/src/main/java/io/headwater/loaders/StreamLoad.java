@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class StreamLoad implements Load {
     private final TopicPartition partition;
     private final String topicId;
+    private final long from;
     private final ChangeDeserializer changes;
     private final boolean twoWay;
     private final Lane lane;
@@ -49,7 +50,9 @@ final class StreamLoad implements Load {
         this.changes = changes;
         this.twoWay = target.settings().twoWay() != null;
         this.failures = failures;
-        this.committed = start.offset();
+        // Nothing counts as loaded while a gap may be open.
+        this.committed = start.gap() == null ? start.offset() : -1;
+        this.from = start.offset();
         this.lane =
                 new Lane(target.settings().database(), team, target.settings().name() + "-" + start.topic());
         this.writer = new StreamWriter(context, target, lane.connection(), start, this::isStoppedWhileWaiting);
@@ -97,6 +100,11 @@ final class StreamLoad implements Load {
     @Override
     public long committed(int only) {
         return committed;
+    }
+
+    @Override
+    public long from(int only) {
+        return from;
     }
 
     @Override
@@ -167,6 +175,7 @@ final class StreamLoad implements Load {
             HeadwaterException end = deadEnd;
             while (!stopped) {
                 writer.open();
+                committed = Math.max(committed, from);
                 Transactions.Work work = transactions.take();
                 if (work instanceof Transactions.Mark mark) {
                     writer.follow(mark);

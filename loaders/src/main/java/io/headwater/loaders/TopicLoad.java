@@ -109,6 +109,11 @@ final class TopicLoad implements Load {
     }
 
     @Override
+    public long from(int partition) {
+        return start.offsets()[partition];
+    }
+
+    @Override
     public boolean hasProgressed() {
         return progressed;
     }

@@ -2,6 +2,7 @@ package io.headwater.app.pipeline;
 
 import io.headwater.databases.Database;
 import io.headwater.databases.mysql.MySqlDialect;
+import io.headwater.databases.oracle.OracleDialect;
 import io.headwater.databases.postgres.PostgresCatalog;
 import io.headwater.producers.Capture;
 import io.headwater.producers.Producer;
@@ -13,6 +14,8 @@ import io.headwater.producers.TableOptions;
 import io.headwater.producers.TableSelection;
 import io.headwater.producers.mysql.MySqlCapture;
 import io.headwater.producers.mysql.Start;
+import io.headwater.producers.oracle.OracleCapture;
+import io.headwater.producers.oracle.OracleStart;
 import io.headwater.producers.polling.PollingCapture;
 import io.headwater.producers.postgres.PostgresCapture;
 import io.headwater.runtime.Glob;
@@ -90,10 +93,9 @@ final class ProducerSection {
         if (ordering == Ordering.COMMIT) {
             requireOneStream(settings, section);
         }
-        if (settings.snapshotReaders() > 1
-                && !(settings.readsLog() && database.dialect().engine().equals(PostgresCatalog.ENGINE))) {
+        if (settings.snapshotReaders() > 1 && !settings.readsLog()) {
             throw section.require("snapshot-readers")
-                    .mistake("only a producer that reads PostgreSQL's log can have several. Remove this.");
+                    .mistake("only a producer that reads a log can have several. Remove this.");
         }
         if (!settings.readsLog()) {
             refuseStart(section, "polling has no log to start in.");
@@ -143,6 +145,13 @@ final class ProducerSection {
             return new MySqlCapture(
                     settings,
                     section.find("start").map(start -> start.as(Start::new)).orElse(null));
+        }
+        if (database.dialect() instanceof OracleDialect) {
+            return new OracleCapture(
+                    settings,
+                    section.find("start")
+                            .map(start -> start.as(OracleStart::new))
+                            .orElse(null));
         }
         if (!database.dialect().engine().equals(PostgresCatalog.ENGINE)) {
             throw setting.mistake(

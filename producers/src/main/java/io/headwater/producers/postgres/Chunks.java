@@ -5,7 +5,9 @@ import io.headwater.databases.Rows;
 import io.headwater.databases.postgres.Literals;
 import io.headwater.producers.Moment;
 import io.headwater.producers.Pace;
+import io.headwater.producers.Repair;
 import io.headwater.producers.TableOutput;
+import io.headwater.runtime.RowKeys;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.Column;
@@ -94,6 +96,16 @@ final class Chunks {
         } else {
             table.snapshotReached(key(output.schema(), last), snapshot.rows() + count);
             table.chunkSize().took(limit, System.nanoTime() - began);
+        }
+    }
+
+    /** Sends some keys again, from a view that stands where the log does. */
+    void repair(Connection connection, CapturedTable table, RowKeys keys) throws SQLException {
+        Repair repair = new Repair(table.output(), keys);
+        if (repair.fits()) {
+            repair.send(connection, dialect, from(dialect, table), key -> false, log.now());
+        } else {
+            table.snapshotAgain(Repair.UNFIT, log.now());
         }
     }
 

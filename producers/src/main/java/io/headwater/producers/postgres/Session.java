@@ -3,6 +3,7 @@ package io.headwater.producers.postgres;
 import io.headwater.producers.Outbox;
 import io.headwater.runtime.Control;
 import io.headwater.runtime.Every;
+import io.headwater.runtime.RowKeys;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
@@ -34,6 +35,7 @@ final class Session {
     private final Every notice = new Every(Duration.ofSeconds(30)).restart();
     private final Set<TableName> changed = new TreeSet<>();
     private boolean slotIsNew;
+    private boolean repairWaits;
     private long nextWatch = System.nanoTime();
     private long lastLevel = System.nanoTime() - CLOSE_BEHIND;
     private long goal;
@@ -66,11 +68,15 @@ final class Session {
             }
             CapturedTable next = chunks.isDue() ? nextSnapshot() : null;
             if (next != null || !changed.isEmpty()) {
-                if (!interleave(next)) {
+                if (!interleave(next, null)) {
                     log.follow(SLICE);
                     context.pause(Duration.ofMillis(20));
                 }
-            } else if (context.goalWanted() && goal != 0 && log.hasReached(goal) && nextSnapshot() == null) {
+            } else if (context.goalWanted()
+                    && goal != 0
+                    && !repairWaits
+                    && log.hasReached(goal)
+                    && nextSnapshot() == null) {
                 finishGoal();
             } else if (!log.follow(SLICE)) {
                 context.pause(Duration.ofMillis(5));
@@ -82,9 +88,20 @@ final class Session {
     private void watch() throws SQLException {
         long began = System.nanoTime();
         changed.addAll(roster.watch());
+        repairWaits = false;
         for (Control.Request request : outbox.requests()) {
             log.commit();
-            roster.named(request.table()).forEach(table -> table.snapshotAgain("one was asked for", log.now()));
+            RowKeys keys = request.keys();
+            for (CapturedTable table : roster.named(request.table())) {
+                if (keys == null) {
+                    table.snapshotAgain("one was asked for", log.now());
+                } else {
+                    repairWaits |= !interleave(table, keys);
+                }
+            }
+            if (repairWaits) {
+                break;
+            }
             outbox.tookUp(request);
         }
         source.view((connection, view) -> log.isAllSeenBy(view));
@@ -105,8 +122,8 @@ final class Session {
                 .orElse(null);
     }
 
-    /** Returns false if that has to wait. */
-    private boolean interleave(@Nullable CapturedTable table) throws SQLException {
+    /** Sends a table's next chunk, or else the rows with these keys. Returns false if that has to wait. */
+    private boolean interleave(@Nullable CapturedTable table, @Nullable RowKeys keys) throws SQLException {
         // Any backlog is read first, so that the view and its lock are short.
         if (System.nanoTime() - lastLevel >= CLOSE_BEHIND && !log.readTo(source.watermark(), null)) {
             return false;
@@ -123,6 +140,12 @@ final class Session {
             roster.update(connection, changed, slotIsNew ? 0 : view.next(), log.now());
             changed.clear();
             slotIsNew = false;
+            if (table != null && keys != null) {
+                if (locked) {
+                    chunks.repair(connection, table, keys);
+                }
+                return locked;
+            }
             CapturedTable.Snapshot snapshot = table == null ? null : table.snapshot();
             if (table == null || snapshot == null) {
                 return true;

@@ -6,6 +6,7 @@ import io.headwater.runtime.Checkup;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Control;
 import io.headwater.runtime.Election;
+import io.headwater.runtime.Faults;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.runtime.Spelling;
@@ -53,7 +54,7 @@ public final class Producer implements Service {
                 if (awaitElection(election, context)) {
                     try (Outbox outbox = new Outbox(
                             settings.in(connection.getSchema()), context, positions, () -> isElected(election))) {
-                        capture.run(connection, outbox, context);
+                        capture(connection, outbox, context);
                     }
                 }
             }
@@ -132,6 +133,18 @@ public final class Producer implements Service {
             }
         }
         return tables;
+    }
+
+    private void capture(Connection connection, Outbox outbox, ServiceContext context)
+            throws SQLException, InterruptedException {
+        try {
+            capture.run(connection, outbox, context);
+        } catch (SQLException | RuntimeException fault) {
+            if (!Faults.passing(fault)) {
+                outbox.requireNotOvertaken();
+            }
+            throw fault;
+        }
     }
 
     private static boolean awaitElection(Election election, ServiceContext context) throws InterruptedException {

@@ -3,6 +3,7 @@ package io.headwater.app.pipeline;
 import io.headwater.app.server.ServerSettings;
 import io.headwater.databases.Database;
 import io.headwater.feeds.Feed;
+import io.headwater.operations.alerts.Alert;
 import io.headwater.runtime.Service;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param registry the settings of an outside schema registry; null for the built-in one
  * @param server null if there is none
+ * @param metrics where every process serves its metrics; null if only the server does
  * @param services in an order in which data passes them
  */
 public record Pipeline(
@@ -21,6 +23,8 @@ public record Pipeline(
         Kafka kafka,
         @Nullable Map<String, String> registry,
         @Nullable ServerSettings server,
+        @Nullable ServerSettings metrics,
+        List<Alert> alerts,
         Map<String, Database> connections,
         List<Service> services,
         List<Feed> feeds) {

@@ -4,6 +4,7 @@ import io.headwater.app.rules.RulesSection;
 import io.headwater.app.server.ServerSettings;
 import io.headwater.databases.Database;
 import io.headwater.feeds.Feed;
+import io.headwater.operations.alerts.Alert;
 import io.headwater.runtime.Service;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,6 +50,8 @@ public final class PipelineFile {
                         "embedded-kafka",
                         "schema-registry",
                         "server",
+                        "metrics",
+                        "alerts",
                         "connections",
                         "producers",
                         "rules",
@@ -82,7 +85,12 @@ public final class PipelineFile {
                     .mistake("only a server can serve these. Add server: {port: 8080}.")
                     .getMessage());
         }
-        if (mistakes.isEmpty() && services.isEmpty() && server.isEmpty()) {
+        Optional<ServerSettings> metrics =
+                top.find("metrics").flatMap(setting -> attempt(() -> MetricsSection.read(setting, file)));
+        List<Alert> alerts = top.find("alerts")
+                .flatMap(setting -> attempt(() -> AlertSection.read(setting, serviceNames.keySet())))
+                .orElse(List.of());
+        if (mistakes.isEmpty() && services.isEmpty() && alerts.isEmpty() && server.isEmpty()) {
             mistakes.add(file + ":1: there is nothing to run. Add producers, rules, loaders or a server.");
         }
         if (!mistakes.isEmpty()) {
@@ -93,6 +101,8 @@ public final class PipelineFile {
                 kafka.orElseThrow(),
                 registry.orElse(null),
                 server.orElse(null),
+                metrics.orElse(null),
+                alerts,
                 connections.all(),
                 services,
                 feeds);

@@ -1,8 +1,12 @@
 package io.headwater.app.run;
 
 import io.headwater.app.pipeline.Pipeline;
+import io.headwater.app.server.Graph;
 import io.headwater.app.server.Server;
 import io.headwater.app.server.ServerSettings;
+import io.headwater.app.server.Site;
+import io.headwater.lineage.LineageService;
+import io.headwater.operations.alerts.Alerts;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Faults;
 import io.headwater.runtime.Service;
@@ -32,6 +36,7 @@ public final class Runner implements AutoCloseable {
 
     private final Map<Service, Supervisor> services = new LinkedHashMap<>();
     private @Nullable Server server;
+    private @Nullable Alerts alerts;
 
     /**
      * Starts the pipeline. Whatever happens, the caller closes the runner.
@@ -47,8 +52,17 @@ public final class Runner implements AutoCloseable {
         }
         Cluster cluster = keep(Clusters.connect(pipeline, kafka));
         ServerSettings settings = pipeline.server();
-        if (settings != null && wanted.test("server")) {
-            server = keep(new Server(settings, cluster, pipeline));
+        // Alerts run with the server, or in every process if the file has none.
+        if (settings == null ? !pipeline.alerts().isEmpty() : wanted.test("server")) {
+            LineageService lineage = keep(Graph.start(cluster, settings == null ? Map.of() : settings.aliases()));
+            alerts = new Alerts(cluster, lineage, pipeline.name(), pipeline.alerts());
+            if (settings != null) {
+                server = keep(new Server(settings, cluster, pipeline, lineage, alerts));
+            }
+        }
+        if (pipeline.metrics() != null) {
+            Site site = keep(new Site(pipeline.metrics(), cluster, nothingElse -> {}));
+            LOG.info("Metrics are at {}/metrics", site.url());
         }
         for (Service service : pipeline.services()) {
             if (wanted.test(service.name())) {
@@ -85,7 +99,7 @@ public final class Runner implements AutoCloseable {
 
     /**
      * Waits for as long as running is of use: until a service cannot reach what it needs to start, or until all have
-     * failed or been removed and there is no server to say so.
+     * failed or been removed and there is neither a server nor an alert to say so.
      *
      * @return whether any has failed
      */
@@ -100,7 +114,7 @@ public final class Runner implements AutoCloseable {
                     .flatMap(end -> end.handle((done, failure) -> Stream.ofNullable(failure))
                             .join())
                     .toList();
-            if (failures.stream().anyMatch(Faults::unreachable) || (server == null && ends.size() == services.size())) {
+            if (failures.stream().anyMatch(Faults::unreachable) || (alerts == null && ends.size() == services.size())) {
                 return !failures.isEmpty();
             }
             LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
@@ -109,6 +123,10 @@ public final class Runner implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        // They would tell of the services that are about to stop.
+        if (alerts != null) {
+            alerts.close();
+        }
         services.values().forEach(Supervisor::stop);
         while (!opened.isEmpty()) {
             try {

@@ -37,14 +37,16 @@ public final class Stored {
     /** Reads what {@link #write} gave; {@code where} says in errors where that was kept. */
     public static <T extends Record> T read(String text, Class<T> type, String where) {
         try {
-            ObjectNode tree = JSON.readValue(text, ObjectNode.class);
+            if (!(JSON.readTree(text) instanceof ObjectNode tree)) {
+                throw new IOException("not an object");
+            }
             JsonNode format = tree.remove(FORMAT);
             if (format == null || format.asInt() != VERSION) {
                 throw new HeadwaterException(
                         "Cannot read " + where + ": it has format " + format + ". Upgrade Headwater.");
             }
             return JSON.treeToValue(tree, type);
-        } catch (IOException e) {
+        } catch (IOException | IllegalArgumentException e) {
             throw new HeadwaterException("Cannot read " + where + ": it is not as Headwater wrote it. Restore it.", e);
         }
     }

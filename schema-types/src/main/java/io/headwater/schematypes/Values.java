@@ -18,6 +18,9 @@ import java.util.UUID;
 
 /** Values of columns as text, and as values of a wider type. */
 public final class Values {
+    /** The most digits of a decimal. PostgreSQL's numeric, the widest of any engine, has 147,455. */
+    public static final int MAX_DIGITS = 150_000;
+
     private Values() {}
 
     /** The one spelling of a value: plain digits for decimals, ISO 8601 for dates and times, hexadecimal for bytes. */
@@ -49,7 +52,7 @@ public final class Values {
         if (target == Long.class) {
             return Long.valueOf(text);
         } else if (target == BigDecimal.class) {
-            return new BigDecimal(text);
+            return decimal(text);
         } else if (target == Float.class) {
             return Float.valueOf(text);
         } else if (target == Double.class) {
@@ -76,6 +79,15 @@ public final class Values {
             return UUID.fromString(text);
         }
         return text;
+    }
+
+    /** A short text such as 1e999999999 would take gigabytes to spell out. */
+    private static BigDecimal decimal(String text) {
+        BigDecimal number = text.length() > MAX_DIGITS ? null : new BigDecimal(text);
+        if (number == null || Math.abs((long) number.scale()) > MAX_DIGITS) {
+            throw new NumberFormatException("a number has more than " + MAX_DIGITS + " digits");
+        }
+        return number;
     }
 
     /** The same, where the text may also be that of a {@link Special}. */

@@ -52,6 +52,7 @@ final class AvroTypes {
     private static final String ELEMENT = "element";
     private static final String TYPE_NAME = "typeName";
     private static final int MICROS = 6;
+    private static final int LARGEST_FIXED = 16 << 20;
 
     private AvroTypes() {}
 
@@ -239,9 +240,14 @@ final class AvroTypes {
     }
 
     private static Array array(Map<?, ?> element) {
-        return new Array(of(new Schema.Parser()
-                        .parse(new ObjectMapper().valueToTree(element).toString()))
-                .type());
+        Schema schema;
+        try {
+            schema = new Schema.Parser()
+                    .parse(new ObjectMapper().valueToTree(element).toString());
+        } catch (RuntimeException e) {
+            throw new HeadwaterException("its Avro property " + ELEMENT + " is not a schema", e);
+        }
+        return new Array(of(schema).type());
     }
 
     private static AvroType bytes(Schema schema, String logical) {
@@ -263,6 +269,9 @@ final class AvroTypes {
 
     private static AvroType fixed(Schema schema, String logical) {
         int size = schema.getFixedSize();
+        if (size > LARGEST_FIXED) {
+            throw new HeadwaterException("its fixed size is above " + (LARGEST_FIXED >> 20) + " MiB");
+        }
         if (logical.equals("decimal")) {
             Decimal type = decimal(schema);
             return AvroType.readOnly(type, schema, in -> decimal(readFixed(in, size), type));
@@ -277,10 +286,17 @@ final class AvroTypes {
     }
 
     private static Decimal decimal(Schema schema) {
-        return new Decimal(number(schema, "precision", 0), number(schema, "scale", 0));
+        int precision = number(schema, "precision", 0);
+        if (precision > Values.MAX_DIGITS) {
+            throw new HeadwaterException("its precision is above " + Values.MAX_DIGITS);
+        }
+        return new Decimal(precision, number(schema, "scale", 0));
     }
 
     private static BigDecimal decimal(byte[] unscaled, Decimal type) {
+        if (unscaled.length > Values.MAX_DIGITS / 2) {
+            throw new HeadwaterException("a number has more than " + Values.MAX_DIGITS + " digits");
+        }
         if (unscaled.length == 0 || unscaled.length > Long.BYTES) {
             return new BigDecimal(new BigInteger(unscaled), type.scale());
         }

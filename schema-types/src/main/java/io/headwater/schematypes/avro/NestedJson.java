@@ -19,6 +19,7 @@ import org.apache.avro.io.Decoder;
  */
 final class NestedJson {
     private static final int DEEPEST = 200;
+    private static final int DEEPEST_SCHEMA = 1000;
 
     /** An array of nulls takes no bytes in a record, so the size of a record does not bound that of its JSON. */
     private static final int LONGEST = 32 << 20;
@@ -29,7 +30,7 @@ final class NestedJson {
     private final Map<Schema, Boolean> visited = new IdentityHashMap<>();
 
     private NestedJson(Schema schema) {
-        compile(schema);
+        compile(schema, 0);
     }
 
     static boolean isNested(Schema schema) {
@@ -51,15 +52,19 @@ final class NestedJson {
     }
 
     /** A record may contain itself. */
-    private void compile(Schema schema) {
+    private void compile(Schema schema, int depth) {
+        // Types that name one another can go deeper than the text of their schema does.
+        if (depth > DEEPEST_SCHEMA) {
+            throw new HeadwaterException("its schema is nested deeper than " + DEEPEST_SCHEMA + " levels");
+        }
         if (visited.put(schema, true) != null) {
             return;
         }
         switch (schema.getType()) {
-            case RECORD -> schema.getFields().forEach(field -> compile(field.schema()));
-            case ARRAY -> compile(schema.getElementType());
-            case MAP -> compile(schema.getValueType());
-            case UNION -> schema.getTypes().forEach(this::compile);
+            case RECORD -> schema.getFields().forEach(field -> compile(field.schema(), depth + 1));
+            case ARRAY -> compile(schema.getElementType(), depth + 1);
+            case MAP -> compile(schema.getValueType(), depth + 1);
+            case UNION -> schema.getTypes().forEach(branch -> compile(branch, depth + 1));
             case NULL -> {}
             default -> leaves.put(schema, AvroTypes.of(schema).reader());
         }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,6 +20,11 @@ public final class Command implements AutoCloseable {
 
     /** Starts it in a folder, where its output goes too. */
     public Command(Path folder, Object... arguments) {
+        this(folder, Map.of(), arguments);
+    }
+
+    /** The same, with further variables in its environment. */
+    public Command(Path folder, Map<String, String> environment, Object... arguments) {
         List<String> line = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
@@ -32,8 +38,9 @@ public final class Command implements AutoCloseable {
         List.of(arguments).forEach(argument -> line.add(argument.toString()));
         try {
             output = Files.createTempFile(folder, "output", ".log");
-            process = new ProcessBuilder(line)
-                    .directory(folder.toFile())
+            ProcessBuilder builder = new ProcessBuilder(line);
+            builder.environment().putAll(environment);
+            process = builder.directory(folder.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(output.toFile())
                     .start();

@@ -11,8 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
 import org.jspecify.annotations.Nullable;
 
 /** The sections {@code kafka}, {@code embedded-kafka} and {@code schema-registry}. */
@@ -71,6 +75,11 @@ final class KafkaSection {
         Section section = setting.section(HttpRegistry.SETTINGS.toArray(String[]::new));
         Map<String, String> settings = new HashMap<>();
         section.keys().forEach(key -> settings.put(key, section.require(key).text()));
+        section.find("bearer.auth.token")
+                .filter(token -> !token.word().matches("[ -~]+"))
+                .ifPresent(token -> {
+                    throw token.mistake("expected one line of printable ASCII characters.");
+                });
         section.require("url").as(url -> new HttpRegistry(Map.of("url", url))).close();
         return settings;
     }
@@ -98,12 +107,25 @@ final class KafkaSection {
         return settings;
     }
 
+    /** Kafka's own account of a mistake quotes the word that it stumbled over, which is often the password. */
+    private static void checkLogin(Setting setting) {
+        try {
+            JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(setting.text())));
+        } catch (IllegalArgumentException | KafkaException e) {
+            throw setting.mistake("expected one login module that Kafka allows, as in CLASS required username=\"...\""
+                    + " password=\"...\"; with a backslash before each quote or backslash in a value.");
+        }
+    }
+
     private static String checkedValue(ConfigDef.ConfigKey key, Setting setting) {
         String value = key.type == ConfigDef.Type.LIST && !setting.isEmpty()
                 ? String.join(",", setting.items().stream().map(Setting::text).toList())
                 : setting.text();
         if (key.name.equals("bootstrap.servers") && !value.matches("(\\s*[^\\s,@]+:\\d{1,5}\\s*,?)+")) {
             throw setting.mistake("expected host:port, or several between commas.");
+        }
+        if (key.name.equals(SaslConfigs.SASL_JAAS_CONFIG)) {
+            checkLogin(setting);
         }
         try {
             Object parsed = ConfigDef.parseType(key.name, value, key.type);

@@ -20,7 +20,9 @@ public final class Section {
         whole.entries().forEach((typed, setting) -> {
             String key = typed.toLowerCase(Locale.ROOT);
             if (!valid.contains(key)) {
-                String others = valid.size() > 12 ? "" : " The keys here are " + String.join(", ", valid) + ".";
+                String others = valid.size() > 12 && Spelling.isSlipFor(key, valid)
+                        ? ""
+                        : " The keys here are " + String.join(", ", valid) + ".";
                 mistakes.add(setting.mistake("unknown key." + Spelling.didYouMean(key, valid) + others)
                         .getMessage());
             } else if (settings.put(key, setting) != null) {

@@ -60,7 +60,8 @@ final class ServerSection {
     }
 
     private static Token token(Setting setting) {
-        if (!setting.isMapping()) {
+        // A token that stands as a key must not be quoted back as an unknown one.
+        if (!setting.isMapping() || setting.entries().keySet().stream().noneMatch("token"::equalsIgnoreCase)) {
             throw setting.mistake("expected {token: ..., rights: [...]}.");
         }
         Section section = setting.section("token", "rights");

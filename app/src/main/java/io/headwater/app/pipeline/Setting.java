@@ -13,6 +13,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -23,6 +24,8 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 /** One value in a YAML file, which knows where it stands. Each way to read it refuses a value of another shape. */
 public final class Setting {
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\$?)\\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?}");
+    private static final Pattern SECRET =
+            Pattern.compile("(?i)(password|secret|token|hash|jaas\\.config|user\\.info|url|webhook|authorization)[ =]");
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) *(ms|s|m|min|h|d)");
 
     /** The file, and how to look up a variable of the environment. */
@@ -170,6 +173,7 @@ public final class Setting {
         if (!(node instanceof MappingNode mapping)) {
             throw mistake("expected keys with values, each as `key: value` with a space after the colon.");
         }
+        String previous = "";
         for (NodeTuple tuple : mapping.getValue()) {
             String key = new Setting(source, path, tuple.getKeyNode(), tuple.getKeyNode()).word();
             Setting entry = new Setting(
@@ -178,6 +182,14 @@ public final class Setting {
             if (key.contains(":") && entry.isEmpty()) {
                 throw mistake("put a space after the colon of " + key.substring(0, key.indexOf(':')) + ".");
             }
+            // So are password=secret, and the rest of a password after a comma.
+            if (entry.isEmpty()
+                    && mapping.getFlowStyle() == FlowStyle.FLOW
+                    && SECRET.matcher(previous + " " + key).find()) {
+                throw mistake(
+                        "an entry has no value. Write each as `key: value`, and put a value with a comma in quotes.");
+            }
+            previous = key;
             Setting earlier = entries.put(key, entry);
             if (earlier != null) {
                 throw entry.mistake("is given twice; the first is on line " + earlier.line + ". Keep one.");

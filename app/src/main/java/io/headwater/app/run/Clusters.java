@@ -7,7 +7,10 @@ import io.headwater.schematypes.HeadwaterException;
 import io.headwater.wire.HttpRegistry;
 import io.headwater.wire.TopicRegistry;
 import io.headwater.wire.Topics;
+import java.security.UnrecoverableKeyException;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -34,6 +37,13 @@ public final class Clusters {
         } catch (KafkaException e) {
             if (cluster != null) {
                 cluster.close();
+            }
+            if (Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
+                    .anyMatch(UnrecoverableKeyException.class::isInstance)) {
+                throw new HeadwaterException(
+                        refusal + "a key store does not open. Check ssl.keystore.password, ssl.key.password and"
+                                + " ssl.truststore.password.",
+                        e);
             }
             String cause = e instanceof TimeoutException
                     ? "no broker answered within " + PATIENCE_SECONDS + " s."

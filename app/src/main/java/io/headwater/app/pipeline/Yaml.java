@@ -6,16 +6,23 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.common.Anchor;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -91,16 +98,35 @@ public final class Yaml {
                 + ". Check the indentation, and put a value in quotes if it holds a brace, a colon or a #.";
     }
 
-    /** The composer recurses, and the parser does not. */
+    /** The composer and all readers recurse, and the parser does not. An alias counts as deep as what it stands for. */
     private static void limitDepth(String file, String text) {
-        int depth = 0;
+        Deque<Level> open = new ArrayDeque<>();
+        Map<Anchor, Level> anchors = new HashMap<>();
         for (Event event : new Parse(SETTINGS).parseString(text)) {
-            depth += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
-            if (depth > MAX_DEPTH) {
+            Level inner = new Level();
+            if (event instanceof AliasEvent alias) {
+                inner = anchors.getOrDefault(alias.getAlias(), inner);
+            } else if (event instanceof NodeEvent node && node.getAnchor().isPresent()) {
+                anchors.put(node.getAnchor().get(), inner);
+            } else if (event instanceof CollectionEndEvent) {
+                inner = open.pop();
+            }
+            if (open.size() + inner.height > MAX_DEPTH || open.contains(inner)) {
                 throw new BadFileException(
                         file + ":" + (event.getStartMark().map(Mark::getLine).orElse(0) + 1) + ": nested more than "
-                                + MAX_DEPTH + " levels deep.");
+                                + MAX_DEPTH + " levels deep, or in itself.");
+            }
+            if (event instanceof CollectionStartEvent) {
+                inner.height = 1;
+                open.push(inner);
+            } else if (!open.isEmpty()) {
+                open.element().height = Math.max(open.element().height, inner.height + 1);
             }
         }
+    }
+
+    /** A node, with the number of collections from it to its deepest value. */
+    private static final class Level {
+        int height;
     }
 }

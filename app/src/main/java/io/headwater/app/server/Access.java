@@ -1,8 +1,10 @@
 package io.headwater.app.server;
 
+import io.headwater.lineage.rest.Problems;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.HttpResponseException;
 import io.javalin.router.Endpoint;
 import java.time.InstantSource;
 import java.util.List;
@@ -26,8 +28,16 @@ final class Access {
         }
         // An upgrade passes none of the handlers above. Every socket carries rows.
         routes.wsBeforeUpgrade(request -> {
-            checkOrigin(request);
-            require(request, Right.DATA);
+            try {
+                checkOrigin(request);
+                require(request, Right.DATA);
+            } catch (HttpResponseException refusal) {
+                // Of a refused upgrade, Javalin itself sends only the status.
+                Problems.send(request, refusal.getStatus(), String.valueOf(refusal.getMessage()));
+                Objects.requireNonNull(request.resultInputStream())
+                        .transferTo(request.res().getOutputStream());
+                throw refusal;
+            }
         });
         login.register(routes);
     }

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's one port, plain or with TLS. */
 final class Listener {
+    /** The address counts too, and a feed's position in it grows with the feed's partitions. */
+    private static final int MOST_HEADER_BYTES = 32 << 10;
+
     private final ServerSettings settings;
     private final @Nullable SSLContext tls;
 
@@ -23,6 +26,7 @@ final class Listener {
         jetty.addConnector((server, http) -> {
             // Jetty would take a header for one that it has seen on the connection if only their letter case differs.
             http.setHeaderCacheCaseSensitive(true);
+            http.setRequestHeaderSize(MOST_HEADER_BYTES);
             SslContextFactory.Server secured = null;
             if (tls != null) {
                 secured = new SslContextFactory.Server();

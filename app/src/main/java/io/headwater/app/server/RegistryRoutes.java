@@ -2,16 +2,20 @@ package io.headwater.app.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.headwater.lineage.rest.Bodies;
 import io.headwater.wire.TopicRegistry;
 import io.headwater.wire.Topics;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
+import io.javalin.http.HttpResponseException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
@@ -25,7 +29,7 @@ final class RegistryRoutes {
     private final TopicRegistry registry;
 
     private interface Answer {
-        Object to(Context request) throws IOException;
+        Object to(Context request) throws IOException, InterruptedException;
     }
 
     /** The first three digits of the code are the HTTP status. */
@@ -52,11 +56,11 @@ final class RegistryRoutes {
         String version = subject + "/versions/{version}";
         routes.get("/registry", reply(request -> Map.of()));
         routes.get("/registry/subjects", reply(request -> registry.subjects().keySet()));
-        routes.post(subject, reply(this::lookUp));
+        routes.post(subject, posted(this::lookUp));
         routes.get(
                 subject + "/versions",
                 reply(request -> IntStream.rangeClosed(1, ids(request).size()).toArray()));
-        routes.post(subject + "/versions", reply(this::add));
+        routes.post(subject + "/versions", posted(this::add));
         routes.get(version, reply(this::version));
         routes.get(version + "/schema", reply(request -> JSON.readTree(version(request).schema)));
         routes.get("/registry/schemas/types", reply(request -> List.of("AVRO")));
@@ -68,12 +72,12 @@ final class RegistryRoutes {
                 reply(request -> uses(request).stream().map(Use::subject).toList()));
         for (String path : List.of("/registry/config", "/registry/config/{subject}")) {
             routes.get(path, reply(request -> Map.of("compatibilityLevel", "NONE")));
-            routes.put(path, reply(RegistryRoutes::configure));
+            routes.put(path, posted((request, body) -> configure(body)));
         }
         routes.get("/registry/mode", reply(request -> Map.of("mode", "READWRITE")));
         for (String path : List.of("", "/{version}")) {
-            routes.post("/registry/compatibility/subjects/{subject}/versions" + path, reply(request -> {
-                schema(request);
+            routes.post("/registry/compatibility/subjects/{subject}/versions" + path, posted((request, body) -> {
+                schema(body);
                 return Map.of("is_compatible", true);
             }));
         }
@@ -82,17 +86,17 @@ final class RegistryRoutes {
         }));
     }
 
-    private Object add(Context request) throws IOException {
+    private Object add(Context request, JsonNode body) {
         String subject = request.pathParam("subject");
         if (subject.length() > MAX_SUBJECT) {
             throw new Refusal(42208, "A subject has at most " + MAX_SUBJECT + " characters.");
         }
-        int id = registry.register(subject, schema(request));
+        int id = registry.register(subject, schema(body));
         return new Version(subject, registry.versions(subject).indexOf(id) + 1, id, text(id));
     }
 
-    private Object lookUp(Context request) throws IOException {
-        String wanted = schema(request).toString();
+    private Object lookUp(Context request, JsonNode body) {
+        String wanted = schema(body).toString();
         List<Integer> ids = ids(request);
         return IntStream.range(0, ids.size())
                 .mapToObj(i -> new Version(request.pathParam("subject"), i + 1, ids.get(i), text(ids.get(i))))
@@ -139,31 +143,30 @@ final class RegistryRoutes {
         return registry.schema(id).orElseThrow().toString();
     }
 
-    private static Object configure(Context request) throws IOException {
-        if (!body(request).path("compatibility").asText().equalsIgnoreCase("NONE")) {
+    private static Object configure(JsonNode body) {
+        if (!body.path("compatibility").asText().equalsIgnoreCase("NONE")) {
             throw new Refusal(42203, "The built-in registry checks no compatibility: the only level is NONE.");
         }
         return Map.of("compatibility", "NONE");
     }
 
-    private static Schema schema(Context request) throws IOException {
-        JsonNode body = body(request);
+    private static Schema schema(JsonNode body) {
         if (!body.path("schemaType").asText("AVRO").equals("AVRO")
                 || !body.path("references").isEmpty()) {
             throw new Refusal(42201, "The built-in registry takes only Avro schemas, without references.");
         }
+        String text = body.path("schema").asText();
+        Bodies.requireRoom(text.getBytes(StandardCharsets.UTF_8));
         try {
-            return new Schema.Parser().parse(body.path("schema").asText());
+            return new Schema.Parser().parse(text);
+        } catch (StackOverflowError e) {
+            throw new Refusal(42201, "The schema's types name one another too deeply for Avro to read it.");
         } catch (RuntimeException e) {
             throw new Refusal(42201, "The member schema is not a valid Avro schema: " + e.getMessage());
         }
     }
 
-    private static JsonNode body(Context request) throws IOException {
-        byte[] body = request.bodyInputStream().readNBytes(MAX_REQUEST + 1);
-        if (body.length > MAX_REQUEST) {
-            throw new Refusal(41300, "A request has at most " + (MAX_REQUEST >> 20) + " MiB.");
-        }
+    private static JsonNode json(byte[] body) {
         try {
             return JSON.readTree(body);
         } catch (IOException e) {
@@ -173,6 +176,16 @@ final class RegistryRoutes {
 
     private static Optional<Integer> positive(String typed) {
         return Optional.of(typed).filter(text -> text.matches("[1-9]\\d{0,8}")).map(Integer::valueOf);
+    }
+
+    private static Handler posted(BiFunction<Context, JsonNode, Object> answer) {
+        return reply(request -> {
+            try {
+                return Bodies.take(request, MAX_REQUEST, body -> answer.apply(request, json(body)));
+            } catch (HttpResponseException e) {
+                throw new Refusal(e.getStatus() * 100, String.valueOf(e.getMessage()));
+            }
+        });
     }
 
     private static Handler reply(Answer answer) {

@@ -176,7 +176,9 @@ class AccessTest {
                     .abort();
             return 101;
         } catch (CompletionException e) {
-            return ((WebSocketHandshakeException) e.getCause()).getResponse().statusCode();
+            HttpResponse<?> refusal = ((WebSocketHandshakeException) e.getCause()).getResponse();
+            assertThat(refusal.body()).asString().contains("\"detail\"");
+            return refusal.statusCode();
         }
     }
 }

@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -196,7 +197,7 @@ public final class Codecs {
     private static final class BytesCodec implements Codec {
         @Override
         public Object read(ByteBuffer bytes, int offset, int length) {
-            int start = bytes.arrayOffset() + offset;
+            int start = bytes.arrayOffset() + Objects.checkFromIndexSize(offset, length, bytes.limit());
             return Arrays.copyOfRange(bytes.array(), start, start + length);
         }
 

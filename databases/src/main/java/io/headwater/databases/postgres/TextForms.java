@@ -75,7 +75,7 @@ public final class TextForms {
             case "NaN" -> Special.NAN;
             case "Infinity" -> Special.INFINITY;
             case "-Infinity" -> Special.NEGATIVE_INFINITY;
-            default -> Values.widen(new BigDecimal(text), type);
+            default -> Values.widen(Values.parse(type, text), type);
         };
     }
 

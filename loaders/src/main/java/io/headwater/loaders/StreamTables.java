@@ -108,10 +108,9 @@ final class StreamTables {
                         .anyMatch(member -> member.load.state().snapshot() != null);
     }
 
-    /** Notes that a table has followed a mark. */
-    void followed(Transactions.Item mark) {
-        of(mark).marked = mark.offset() + 1;
-        passedOverUntil.remove(mark.table());
+    /** Notes that all records before this offset have been dealt with. */
+    void reached(long offset) {
+        passedOverUntil.values().removeIf(until -> until < offset);
     }
 
     /** Whether a table can begin with this record. If its earlier rows are missing, it is passed over. */

@@ -5,6 +5,7 @@ import io.headwater.loaders.Transactions.Item;
 import io.headwater.runtime.Faults;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.Change;
+import io.headwater.schematypes.ChangeType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamWriter {
     private final Target target;
+    private final boolean appends;
     private final Connection connection;
     private final StreamStart start;
     private final StreamTables tables;
@@ -34,6 +36,7 @@ final class StreamWriter {
     StreamWriter(
             ServiceContext context, Target target, Connection connection, StreamStart start, BooleanSupplier stopped) {
         this.target = target;
+        this.appends = target.settings().mode() == LoaderSettings.Mode.APPEND;
         this.connection = connection;
         this.start = start;
         this.tables = new StreamTables(context, target, connection, start, stopped);
@@ -83,6 +86,10 @@ final class StreamWriter {
         for (Item item : items) {
             Member member = tables.of(item);
             member.uncommitted++;
+            ChangeType type = item.change().type();
+            if (appends && (type == ChangeType.UPDATE || type == ChangeType.DELETE)) {
+                member.report.skipped(1);
+            }
             if (written.add(member)) {
                 target.verify(connection, member.load.state().table());
             }
@@ -104,6 +111,7 @@ final class StreamWriter {
     }
 
     private void commit(long offset, boolean lazily) throws SQLException {
+        tables.reached(offset);
         if (!tables.isAnyIncomplete()) {
             foreignKeys.restore();
         }
@@ -180,7 +188,7 @@ final class StreamWriter {
         member.fitting.clear();
         try {
             member.load.follow(item.change(), new long[] {item.offset() + 1}, mark.early());
-            tables.followed(item);
+            member.marked = item.offset() + 1;
         } catch (Misfit e) {
             member.load.close();
             tables.passOver(item, Faults.describe(e));

@@ -112,7 +112,8 @@ final class Streams {
     /** Changes nothing, but makes the running transaction one that is logged. */
     void touch(Connection connection) throws SQLException {
         Entry entry = add(connection, UUID.randomUUID().toString(), 0, new State("", false, List.of()));
-        // With less than the whole key, InnoDB would wait for the next row, which the caller's other connection may hold.
-Sql.update(connection, "DELETE FROM " + name + " WHERE topic = ? AND target_tables = ?", entry.topic, tables);
+        // With less than the whole key, InnoDB would wait for the next row, which the caller's other connection may
+        // hold.
+        Sql.update(connection, "DELETE FROM " + name + " WHERE topic = ? AND target_tables = ?", entry.topic, tables);
     }
 }

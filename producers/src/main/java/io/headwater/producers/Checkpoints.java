@@ -47,6 +47,7 @@ final class Checkpoints {
     Checkpoints(String id, Journal journal) {
         this.id = id;
         Map<String, byte[]> newest = new HashMap<>();
+        journal.findEnd(id + "?");
         journal.readNew(record -> newest.put(new String(record.key(), StandardCharsets.UTF_8), record.value()));
         newest.forEach((key, value) -> {
             if (value != null && key.equals(id)) {

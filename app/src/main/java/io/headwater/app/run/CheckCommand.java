@@ -10,8 +10,7 @@ import io.headwater.runtime.Glob;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.TableSchema;
-import io.headwater.schematypes.avro.AvroSchemas;
-import io.headwater.wire.SchemaRegistry;
+import io.headwater.wire.SharedTopics;
 import io.headwater.wire.TopicRegistry;
 import io.headwater.wire.Topics;
 import java.nio.file.Path;
@@ -114,13 +113,11 @@ public final class CheckCommand implements Callable<Integer>, Checkup {
                     .flatMap(service -> service.inputs().stream())
                     .map(Glob::new)
                     .toList();
-            for (String topic : existing) {
-                if (read.stream().anyMatch(glob -> glob.matches(topic))) {
-                    cluster.registry()
-                            .latest(SchemaRegistry.subject(topic))
-                            .ifPresent(schema -> topics.put(topic, AvroSchemas.fromAvro(schema)));
-                }
-            }
+            topics.putAll(SharedTopics.tables(
+                    cluster.registry(),
+                    existing.stream()
+                            .filter(topic -> read.stream().anyMatch(glob -> glob.matches(topic)))
+                            .toList()));
         }
     }
 

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -46,7 +45,7 @@ class TwoWayTest {
             rig.target.execute("UPDATE t SET v = 'late' WHERE id = 1", "DELETE FROM t WHERE id = 3");
             rig.source.execute("UPDATE t SET v = 'late' WHERE id = 2");
             Http http = new Http(rig.start().url().orElseThrow());
-            
+
             eventually(() -> assertBoth(rig, "1|late", "2|late", "4|west"));
 
             // A change that follows the other side's is no conflict, however soon it comes.

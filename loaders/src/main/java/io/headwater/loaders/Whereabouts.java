@@ -4,6 +4,7 @@ import io.headwater.databases.Dialect;
 import io.headwater.databases.Rows;
 import io.headwater.databases.Sql;
 import io.headwater.loaders.LoaderSettings.Mode;
+import io.headwater.loaders.LoaderSettings.OnTruncate;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.Column;
@@ -21,7 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a loader's target what has become of single records. It writes nothing. For one thread. */
@@ -34,10 +35,12 @@ public final class Whereabouts implements AutoCloseable {
     public enum State {
         WAITING,
         LOADED,
-        /** Loaded, and the table now has a later version of the row. */
+        /** The loader is past it, and the table has another version of the row. */
         REPLACED,
-        /** Loaded, and the table now has no such row. */
+        /** The loader is past it, and the table has no such row. */
         GONE,
+        /** A two-way loader is past it, and keeps no record of which side has won. */
+        CONTESTED,
         /** The table takes no change of this type. */
         SKIPPED,
         QUARANTINED,
@@ -75,22 +78,21 @@ public final class Whereabouts implements AutoCloseable {
      * @param part the name of its topic, or of its table's part of a shared one
      * @param change null if it cannot be decoded
      */
-    public Answer of(String part, String topicId, TopicPartition partition, long offset, @Nullable Change change)
+    public Answer of(String part, TopicDescription topic, int partition, long offset, @Nullable Change change)
             throws SQLException {
         Optional<Ledger.Entry> entry =
                 target.ledger().exists(connection) ? target.entry(connection, part) : Optional.empty();
-        if (entry.isEmpty()
-                || !entry.get().state().topicId().equals(topicId)
-                || next(entry.get(), partition) <= offset) {
+        if (entry.isEmpty() || target.offset(connection, topic, partition) <= offset) {
             return Answer.of(State.WAITING);
         }
         LoadState state = entry.get().state();
         if (change == null || change.schema().key().isEmpty()) {
             return Answer.of(change == null || state.quarantined() ? State.UNKNOWN : State.LOADED);
         }
-        if ((state.mode() == Mode.APPEND && change.type() != ChangeType.INSERT && change.type() != ChangeType.READ)
-                || (change.type().isMark() && state.retains())) {
+        if (passesOver(state, change.type())) {
             return Answer.of(State.SKIPPED);
+        } else if (target.settings().twoWay() != null) {
+            return Answer.of(State.CONTESTED);
         }
         Optional<Answer> refused = state.quarantined() ? refused(state, change) : Optional.empty();
         if (refused.isPresent()) {
@@ -106,15 +108,20 @@ public final class Whereabouts implements AutoCloseable {
         connection.close();
     }
 
-    private long next(Ledger.Entry entry, TopicPartition partition) {
-        return partition.partition() < entry.offsets().length ? entry.offsets()[partition.partition()] : 0;
+    private boolean passesOver(LoadState state, ChangeType type) {
+        return switch (type) {
+            case INSERT, READ -> false;
+            case TRUNCATE -> state.mode() == Mode.APPEND || target.settings().onTruncate() == OnTruncate.IGNORE;
+            case SNAPSHOT_END -> !state.isRefillable();
+            default -> state.mode() == Mode.APPEND;
+        };
     }
 
     private Optional<Answer> refused(LoadState state, Change change) throws SQLException {
         if (change.type().isMark()) {
             return Optional.empty();
         }
-        TableName table = state.table().name();
+        TableName table = state.share();
         Keys keys = new Keys(change.schema());
         String key = keys.text(change.row());
         TableSchema quarantine = target.quarantine().table();

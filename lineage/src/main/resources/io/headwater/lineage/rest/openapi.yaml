@@ -300,6 +300,53 @@ paths:
       responses:
         "200": {description: The figures, content: {text/plain: {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /services/v2/stream:
+    servers: [{url: /}]
+    get:
+      operationId: feeds
+      security: [{token: [data]}]
+      summary: The feeds that this server serves
+      responses:
+        "200": {description: The feeds, content: {application/json: {schema: {type: object, required: [items], properties: {items: {type: array, items: {$ref: "#/components/schemas/Feed"}}}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /services/v2/stream/{name}:
+    servers: [{url: /}]
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: feed
+      security: [{token: [data]}]
+      summary: One feed or, with an upgrade to WebSocket, its records
+      parameters:
+        - {name: begin, in: query, description: "For a socket: `earliest`, `now`, a time or a saved `pos`", schema: {type: string}}
+      responses:
+        "101": {description: "The socket, which the feed's AsyncAPI document describes"}
+        "200": {description: The feed, content: {application/json: {schema: {$ref: "#/components/schemas/Feed"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: addFeed
+      security: [{token: [admin]}]
+      summary: Makes a feed, on every server of this pipeline
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/FeedSettings"}}}}
+      responses:
+        "201": {description: The feed, content: {application/json: {schema: {$ref: "#/components/schemas/Feed"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: removeFeed
+      security: [{token: [admin]}]
+      summary: Removes a feed that was made over the API
+      responses:
+        "204": {description: Removed}
+        default: {$ref: "#/components/responses/Problem"}
+  /services/v2/stream/{name}/yaml:
+    servers: [{url: /}]
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: feedDocument
+      security: [{token: [data]}]
+      summary: The feed's AsyncAPI document
+      responses:
+        "200": {description: The document, content: {application/yaml: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Problem"}
 
   # Confluent's schema registry API, where the registry is the built-in one
   /registry:
@@ -311,13 +358,13 @@ paths:
   /registry/subjects/{subject}:
     servers: [{url: /}]
     parameters: [{$ref: "#/components/parameters/subject"}]
-    post: {operationId: findSchema, summary: The version under which a subject has a schema, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+    post: {operationId: findSchema, summary: The version under which a subject has a schema, requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
     delete: {operationId: deleteSchema, summary: "Is refused, here and at any path below: records may still need the schema", security: [{token: [admin]}], responses: {default: {$ref: "#/components/responses/Registry"}}}
   /registry/subjects/{subject}/versions:
     servers: [{url: /}]
     parameters: [{$ref: "#/components/parameters/subject"}]
     get: {operationId: versions, summary: The numbers of a subject's versions, responses: {default: {$ref: "#/components/responses/Registry"}}}
-    post: {operationId: registerSchema, summary: Registers an Avro schema, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+    post: {operationId: registerSchema, summary: Registers an Avro schema, security: [{token: [emit]}, {token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
   /registry/subjects/{subject}/versions/{version}:
     servers: [{url: /}]
     parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/version"}]
@@ -360,11 +407,11 @@ paths:
   /registry/compatibility/subjects/{subject}/versions:
     servers: [{url: /}]
     parameters: [{$ref: "#/components/parameters/subject"}]
-    post: {operationId: checkAllVersions, summary: Finds any valid schema compatible, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+    post: {operationId: checkAllVersions, summary: Finds any valid schema compatible, requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
   /registry/compatibility/subjects/{subject}/versions/{version}:
     servers: [{url: /}]
     parameters: [{$ref: "#/components/parameters/subject"}, {$ref: "#/components/parameters/version"}]
-    post: {operationId: checkVersion, summary: Finds any valid schema compatible, security: [{token: [admin]}], requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
+    post: {operationId: checkVersion, summary: Finds any valid schema compatible, requestBody: {$ref: "#/components/requestBodies/Registry"}, responses: {default: {$ref: "#/components/responses/Registry"}}}
 
 components:
   securitySchemes:
@@ -809,6 +856,28 @@ components:
               since: {$ref: "#/components/schemas/Time"}
               message: {type: string}
               undelivered: {type: integer, description: Notices that its webhook or mail server has not taken yet}
+
+    FeedSettings:
+      type: object
+      required: [topics]
+      properties:
+        topics: {$ref: "#/components/schemas/Names", description: Names or patterns}
+        tables: {$ref: "#/components/schemas/Names", description: "Names or patterns. If empty, all"}
+        operations: {$ref: "#/components/schemas/Names"}
+        where: {type: object, description: From a column to the values that it may have, additionalProperties: {$ref: "#/components/schemas/Names"}}
+        cloudevents: {type: boolean}
+        commits: {type: boolean}
+    Feed:
+      allOf:
+        - {$ref: "#/components/schemas/FeedSettings"}
+        - type: object
+          required: [name, origin, clients, url, asyncapi]
+          properties:
+            name: {type: string}
+            origin: {enum: [file, api]}
+            clients: {type: integer, description: On this server}
+            url: {type: string, description: Of its socket}
+            asyncapi: {type: string, description: The address of its document}
 
     Session:
       type: object

@@ -79,6 +79,9 @@ public final class Tracer {
         private final Map<Lane.Rules, Judging> judgings = new HashMap<>();
         private final Set<Found.Place> met = new HashSet<>();
 
+        /** The lanes that a newer change has passed. */
+        private final Set<Lane> passed = new HashSet<>();
+
         Attempt(Way way, Search search) {
             this.way = way;
             this.search = search;
@@ -198,9 +201,10 @@ public final class Tracer {
             if (!met.add(carried.record().place())) {
                 return;
             }
+            boolean newest = passed.add(lane);
             for (Lane.Load load : lane.loads) {
                 Loader loader = own(load.actor(), Loader.class).orElse(null);
-                steps.add(targets.of(lane, load, loader, topic(lane).topicId().toString(), carried.record()));
+                steps.add(targets.of(lane, load, loader, topic(lane), carried.record(), newest));
             }
             for (Lane.Rules rules : lane.rules) {
                 Judging.Result result = judgings.computeIfAbsent(rules, unused -> judging(lane, rules))
@@ -210,6 +214,17 @@ public final class Tracer {
                     follow(result.next(), steps);
                 }
                 result.met().forEach(record -> met.add(record.place()));
+                supersedeAfter(rules);
+            }
+        }
+
+        /** An update that is held back takes the row out of all that follows, though it is not followed there. */
+        private void supersedeAfter(Lane.Rules rules) {
+            for (Lane.Output output : rules.outputs()) {
+                Lane lane = way.lanes().get(output.node().id());
+                if (lane != null && passed.add(lane)) {
+                    lane.rules.forEach(this::supersedeAfter);
+                }
             }
         }
 

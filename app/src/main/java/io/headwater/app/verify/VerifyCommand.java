@@ -39,7 +39,7 @@ public final class VerifyCommand implements Callable<Integer> {
             description = "Only this source table, or those that fit this pattern.")
     private String table = "*";
 
-    @Option(names = "--repair", description = "Have the tables that differ sent again.")
+    @Option(names = "--repair", description = "Have the rows that differ sent again.")
     private boolean repair;
 
     @Option(
@@ -81,12 +81,12 @@ public final class VerifyCommand implements Callable<Integer> {
 
     private boolean verify(Verifier verifier, Copy copy) throws InterruptedException {
         Outcome outcome = report(copy, verifier.compare(copy));
-        if (repair && outcome instanceof Outcome.Different) {
-            boolean now = verifier.repair(copy);
+        if (repair && outcome instanceof Outcome.Different found) {
+            boolean now = verifier.repair(copy, found);
             print(
                     "repair",
-                    copy.producer() + " sends " + copy.table() + " again"
-                            + (now ? "." : " when the pipeline next runs."));
+                    copy.producer() + " sends " + (found.keys().isPresent() ? rows(found.count()) : "all") + " of "
+                            + copy.table() + " again" + (now ? "." : " when the pipeline next runs."));
             outcome = now ? report(copy, verifier.compare(copy)) : outcome;
         }
         return outcome instanceof Outcome.Equal;

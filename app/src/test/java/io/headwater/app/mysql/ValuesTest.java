@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The log gives every value just as a snapshot does. */
+/** The log and polling give every value just as a snapshot does. */
 class ValuesTest {
     private static final int ROWS = 40;
     private static final int COLUMNS_EACH = 40;
@@ -35,7 +35,7 @@ class ValuesTest {
 
     @ParameterizedTest
     @EnumSource
-    void logAndSnapshotAgreeOnEveryTypeAndCharacterSet(Flavor flavor, @TempDir Path folder) {
+    void logSnapshotAndPollingAgreeOnEveryTypeAndCharacterSet(Flavor flavor, @TempDir Path folder) {
         try (Rig rig = flavor.rig(folder)) {
             cases.addAll((flavor == Flavor.MARIADB ? TestEngine.MARIADB : TestEngine.MYSQL).cases());
             addNumbersAndTimes();
@@ -62,14 +62,20 @@ class ValuesTest {
             IntStream.range(0, tables).forEach(table -> rig.source.execute("UPDATE t" + table + " SET id = id + 1000"));
             rig.catchUp("producer");
 
+            rig.services(
+                            "producers: {poller: {connection: source, tables: ['*'], poll: {}, topic: 'NAME.polled.{table}'}}")
+                    .catchUp();
+
             SoftAssertions all = new SoftAssertions();
             for (int table = 0; table < tables; table++) {
                 assertThat(rig.codes("t" + table)).isEqualTo("B" + "A".repeat(ROWS) + "E" + "DI".repeat(ROWS));
                 List<Change> changes = rig.changes("t" + table);
+                List<Change> polled = rig.changes("polled.t" + table);
                 for (int column = 1; column < changes.get(0).row().length; column++) {
                     all.assertThat(texts(changes, ChangeType.INSERT, column))
                             .as(cases.get(table * COLUMNS_EACH + column - 1).type())
-                            .containsExactlyElementsOf(texts(changes, ChangeType.READ, column));
+                            .containsExactlyElementsOf(texts(changes, ChangeType.READ, column))
+                            .containsExactlyElementsOf(texts(polled, ChangeType.READ, column));
                 }
             }
             all.assertAll();

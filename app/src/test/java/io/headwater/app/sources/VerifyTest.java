@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.headwater.app.Main;
 import io.headwater.app.Rig;
+import io.headwater.testing.TestDatabase;
 import io.headwater.testing.TestEngine;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -11,6 +12,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class VerifyTest {
     @TempDir
@@ -36,7 +39,72 @@ class VerifyTest {
                             "[\"a\",7] is missing from the target",
                             "[\"a\",999] should not be in the target",
                             "producer is not running",
-                            "when the pipeline next runs");
+                            "sends 3 rows of public.t again when the pipeline next runs");
+            rig.catchUp();
+            verify(rig, 0);
+            assertThat(rig.codes("t")).isEqualTo("B" + "A".repeat(900) + "EAAD");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void repairsSingleKeysFromTheBinlogsProducerInCommitOrder(TestEngine engine) {
+        try (Rig rig = new Rig(folder, engine.database(), TestEngine.POSTGRESQL.database()).services("""
+                producers:
+                  producer: {connection: source, tables: [{name: t, where: v > 0}, u], topic: NAME.all, ordering: commit}
+                loaders:
+                  loader: {connection: target, topics: [NAME.all]}
+                """)) {
+            rig.source.execute(
+                    "CREATE TABLE t (k varchar(3) COLLATE utf8mb4_general_ci, n decimal(5, 2), v int, PRIMARY KEY (k, n))",
+                    "CREATE TABLE u (id int PRIMARY KEY)",
+                    "INSERT INTO t VALUES ('a', 1, 1), ('b', 10, 1), ('c', 1, 1), ('out', 1, 0)",
+                    "INSERT INTO u VALUES (1)");
+            rig.catchUp();
+            assertThat(verify(rig, 0)).contains("2 of 2 tables");
+
+            rig.target.execute(
+                    "UPDATE t SET k = 'A' WHERE k = 'a'",
+                    "UPDATE t SET v = 2 WHERE k = 'b'",
+                    "INSERT INTO t (k, n, v) VALUES ('out', 1, 0)");
+            assertThat(verify(rig, 1, "--repair")).contains("sends 4 rows", "1 of 2 tables");
+            rig.catchUp();
+            verify(rig, 0);
+            assertThat(rig.codes("all")).matches("([^B]*B){2}[^B]*AADDC");
+        }
+    }
+
+    @Test
+    void comparesEachOfManySourcesWithItsShareOfOneTable() {
+        TestDatabase west = TestEngine.MARIADB.database();
+        try (Rig rig = new Rig(folder).services("""
+                  west: {url: "%s", user: "%s"}
+                producers:
+                  east: {connection: source, tables: [t], topic: NAME.east}
+                  west: {connection: west, tables: [t], topic: NAME.west}
+                loaders:
+                  loader: {connection: target, topics: ["NAME.*"], sources: many}
+                """.formatted(west.url(), west.user()))) {
+            rig.source.execute("CREATE TABLE t (id int PRIMARY KEY, v int)", "INSERT INTO t VALUES (1, 1), (2, 2)");
+            west.execute("CREATE TABLE t (w int, v int, id int PRIMARY KEY)", "INSERT INTO t VALUES (7, 8, 1)");
+            rig.catchUp();
+            assertThat(verify(rig, 0)).contains(": 2 rows.", ": 1 row.");
+
+            rig.target.execute("UPDATE t SET id = 2 WHERE w = 7");
+            assertThat(verify(rig, 1, "--repair")).contains("[2] should not be", "west sends 2 rows", "1 of 2 tables");
+            rig.catchUp();
+            assertThat(rig.target.rows("SELECT id, v FROM t ORDER BY v")).containsExactly("1|1", "2|2", "1|8");
+        }
+    }
+
+    @Test
+    void repairsTheWholeTableIfTheSourceCouldNotHaveAKey() {
+        try (Rig rig = new Rig(folder).mirror("", "types: {t.id: bigint},")) {
+            rig.source.execute("CREATE TABLE t (id smallint PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+            rig.catchUp();
+            rig.target.execute("UPDATE t SET id = 5000000000");
+
+            assertThat(verify(rig, 1, "--repair")).contains("sends all of public.t");
             rig.catchUp();
             verify(rig, 0);
         }
@@ -59,7 +127,7 @@ class VerifyTest {
                 verify(rig, 0);
                 rig.target.execute("DELETE FROM t WHERE id = 1500");
                 assertThat(verify(rig, 0, "--repair"))
-                        .contains("in 1 row.", "[1500] is missing", "equal")
+                        .contains("in 1 row.", "[1500] is missing", "sends 1 row of", "equal")
                         .doesNotContain("still wait");
             } finally {
                 rig.source.execute("DELETE FROM t WHERE id = 2000");
@@ -92,7 +160,10 @@ class VerifyTest {
             rig.catchUp();
             assertThat(verify(rig, 0)).contains("2 rows", "cannot compute them again: seen, later.");
             rig.target.execute("UPDATE t SET twice = 0 WHERE number = '4'");
-            assertThat(verify(rig, 1)).contains("[\"4\"] differs in twice");
+            rig.target.execute("INSERT INTO t (number, v) VALUES ('3', 30)");
+            assertThat(verify(rig, 1, "--repair")).contains("[\"4\"] differs in twice", "sends 2 rows");
+            rig.catchUp();
+            verify(rig, 0);
         }
     }
 

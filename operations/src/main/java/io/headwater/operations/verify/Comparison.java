@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,7 +44,10 @@ final class Comparison {
                         keys.size(),
                         ranges.suspectRows() == 0,
                         examples(pairing, keys),
-                        recheck.caveat());
+                        recheck.caveat(),
+                        ranges.suspectRows() == 0 && pairing.resendsKeys()
+                                ? Resendable.of(pairing, keys)
+                                : Optional.empty());
     }
 
     private static List<Difference> examples(Pairing pairing, List<Key> all) throws SQLException {

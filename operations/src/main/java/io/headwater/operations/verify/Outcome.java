@@ -1,6 +1,8 @@
 package io.headwater.operations.verify;
 
+import io.headwater.runtime.RowKeys;
 import java.util.List;
+import java.util.Optional;
 
 /** What came of comparing one table with one of its copies. */
 public sealed interface Outcome {
@@ -18,9 +20,16 @@ public sealed interface Outcome {
      * @param complete whether {@code count} is all of them
      * @param examples some of them
      * @param caveat why they may only be changes that wait; empty if the pipeline has caught up
+     * @param keys all that differ, if they can be sent again by themselves
      */
     record Different(
-            long sourceRows, long targetRows, long count, boolean complete, List<Difference> examples, String caveat)
+            long sourceRows,
+            long targetRows,
+            long count,
+            boolean complete,
+            List<Difference> examples,
+            String caveat,
+            Optional<RowKeys> keys)
             implements Outcome {}
 
     /** There is no telling. */

@@ -3,15 +3,20 @@ package io.headwater.operations.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.headwater.databases.Database;
+import io.headwater.databases.Dialect;
 import io.headwater.loaders.Conversion;
 import io.headwater.producers.Shape;
+import io.headwater.runtime.RowKeys;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.Keys;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A path and its target table, read as rows that are equal exactly if the copy is right. The key comes first. */
 final class Pairing {
+    private static final String SOURCE_SYSTEM = "headwater:source_system";
+
     private final TableSchema compared;
+    private final List<UnaryOperator<Object>> converted;
+    private final boolean resendsKeys;
     private final Side source;
     private final Side target;
 
@@ -36,7 +45,13 @@ final class Pairing {
                 .filter(column -> table.withId(column.id()) == null)
                 .map(Column::name)
                 .toList();
-        if (!lacking.isEmpty() || !table.key().equals(topic.key())) {
+        // A table that many sources fill has each row's source in its key.
+        Column system = table.withId(SOURCE_SYSTEM);
+        boolean shared = system != null && table.isKey(system);
+        List<Column> key = table.keyColumns().stream()
+                .filter(column -> !column.equals(system))
+                .toList();
+        if (!lacking.isEmpty() || !key.stream().map(Column::id).toList().equals(topic.key())) {
             throw new HeadwaterException(
                     "The target " + (lacking.isEmpty() ? "has another key" : "lacks " + String.join(", ", lacking))
                             + ". Let the pipeline catch up.");
@@ -46,7 +61,7 @@ final class Pairing {
                 .toList();
         List<UnaryOperator<Object>> asLoaded =
                 loaded.stream().map(column -> form(column.type())).toList();
-        List<UnaryOperator<Object>> converted = IntStream.range(0, loaded.size())
+        converted = IntStream.range(0, loaded.size())
                 .mapToObj(
                         i -> converted(compared.columns().get(i), loaded.get(i).type(), asLoaded.get(i)))
                 .toList();
@@ -54,10 +69,12 @@ final class Pairing {
                 .mapToInt(column -> topic.indexOfId(column.id()))
                 .toArray();
         int[] inOrder = IntStream.range(0, positions.length).toArray();
+        resendsKeys = path.producer().resendsKeys();
         Shape shape = path.source().shape();
         source = new Side(
                 path.producer().database(),
                 path.source().from(),
+                "",
                 shape.source().columns(),
                 shape.output().keyColumns(),
                 row -> {
@@ -67,8 +84,9 @@ final class Pairing {
         target = new Side(
                 database,
                 database.dialect().quote(table.name()),
+                shared ? share(database.dialect(), requireNonNull(system), path) : "",
                 loaded,
-                table.keyColumns(),
+                key,
                 row -> comparable(row, inOrder, asLoaded));
     }
 
@@ -89,8 +107,45 @@ final class Pairing {
         return new Keys(compared).text(key.values());
     }
 
+    /** Whether the producer can send single keys again. */
+    boolean resendsKeys() {
+        return resendsKeys;
+    }
+
+    List<String> keyTypes() {
+        return RowKeys.typesOf(compared);
+    }
+
+    /** The values that a loader turns into this key; empty if there are none. */
+    Optional<List<Object>> asInTopic(Key key) {
+        List<Object> values = new ArrayList<>();
+        for (int i = 0; i < compared.key().size(); i++) {
+            Object loaded = key.value(i);
+            ColumnType from = target.key().get(i).type();
+            ColumnType to = compared.columns().get(i).type();
+            if (loaded == null) {
+                return Optional.empty();
+            }
+            try {
+                Object value = from.equals(to) ? loaded : new Conversion(from, to, true, () -> {}).apply(loaded);
+                if (!Objects.deepEquals(converted.get(i).apply(value), loaded)) {
+                    return Optional.empty();
+                }
+                values.add(value);
+            } catch (IllegalArgumentException unfit) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(values);
+    }
+
     String columnName(int index) {
         return compared.columns().get(index).name();
+    }
+
+    private static String share(Dialect dialect, Column system, Path path) {
+        return dialect.quote(system.name()) + " = "
+                + dialect.literal(system, path.producer().database().name());
     }
 
     private static @Nullable Object[] comparable(

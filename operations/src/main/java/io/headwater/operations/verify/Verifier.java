@@ -59,13 +59,18 @@ public final class Verifier implements AutoCloseable {
     }
 
     /**
-     * Asks the producer to send the table again, which also removes rows that should not be there.
+     * Asks the producer to send the keys that differ again, or else their table. Either also removes rows that should not
+     * be there.
      *
      * @return whether all the copy's services are running, so that this happens now
      */
-    public boolean repair(Copy copy) {
-        new Control(cluster.get(), ServiceContext.id(pipeline, copy.producer()))
-                .requestSnapshot(copy.table().toString());
+    public boolean repair(Copy copy, Outcome.Different found) {
+        Control control = new Control(cluster.get(), ServiceContext.id(pipeline, copy.producer()));
+        String table = copy.table().toString();
+        found.keys()
+                .ifPresentOrElse(
+                        keys -> control.requestKeys(table, copy.loader.name() + " " + copy.target.name(), keys),
+                        () -> control.requestSnapshot(table));
         Heartbeats heard = heartbeats();
         return copy.services().stream()
                 .noneMatch(service -> heard.working(service).isEmpty());

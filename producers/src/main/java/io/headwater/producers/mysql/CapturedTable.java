@@ -60,6 +60,7 @@ final class CapturedTable {
     private long estimate;
     private ChunkSize chunkSize = new ChunkSize();
     private Recent recent;
+    private @Nullable Recent topicKeys;
     private long snapshotBegan = System.nanoTime();
     private long restsUntil = System.nanoTime();
     private @Nullable Keys identity;
@@ -104,6 +105,18 @@ final class CapturedTable {
 
     Recent recent() {
         return recent;
+    }
+
+    /** For a repair, which has to know of recent rows by their keys in the topic. */
+    Recent watchTopicKeys() {
+        if (topicKeys == null) {
+            topicKeys = new Recent(doubt);
+        }
+        return topicKeys;
+    }
+
+    void unwatchTopicKeys() {
+        topicKeys = null;
     }
 
     /** Rises with each statement after which a view from before no longer shows the table. */
@@ -251,7 +264,7 @@ final class CapturedTable {
         } else if (old != null) {
             output.delete(old, true, moment);
         }
-        if (snapshot != null && recent.isWatching() && (old == null || row == null || !isLeftOut(old, row))) {
+        if ((topicKeys != null || isInChunks()) && (old == null || row == null || !isLeftOut(old, row))) {
             note(old);
             note(row);
         }
@@ -282,9 +295,17 @@ final class CapturedTable {
                 && Arrays.equals(identify(old), identify(row));
     }
 
+    private boolean isInChunks() {
+        return snapshot != null && recent.isWatching();
+    }
+
     private void note(@Nullable Object @Nullable [] row) {
-        if (row != null) {
+        if (row != null && isInChunks()) {
             recent.add(Objects.requireNonNull(identify(row)));
+        }
+        Shape shape = output.shape();
+        if (row != null && topicKeys != null && identity != null && shape.keeps(row)) {
+            topicKeys.add(Objects.requireNonNull(shape.keys().bytes(shape.project(row))));
         }
     }
 

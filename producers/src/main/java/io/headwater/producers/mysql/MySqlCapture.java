@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the row binlog of MySQL or MariaDB, and takes snapshots while it does. */
 public final class MySqlCapture implements Capture {
-    /** Waiting for DDL would hold up the log; and a connection that is seldom used must not be ended for that. */
-    private static final String SESSION = "SET lock_wait_timeout = 1, wait_timeout = 2147483";
-
     private final ProducerSettings settings;
     private final Database database;
     private final @Nullable Start start;
@@ -75,8 +72,13 @@ public final class MySqlCapture implements Capture {
     }
 
     @Override
+    public boolean resendsKeys() {
+        return true;
+    }
+
+    @Override
     public void run(Connection connection, Outbox outbox, ServiceContext context) throws SQLException {
-        Sql.execute(connection, SESSION);
+        Sql.execute(connection, Server.SESSION);
         Server server = new Server(database.dialect(), connection);
         List<String> problems = Readiness.problems(server);
         if (!problems.isEmpty()) {
@@ -92,10 +94,9 @@ public final class MySqlCapture implements Capture {
         boolean resumes = stored.isPresent() && gap.isEmpty();
         MySqlPosition from = resumes ? onThisServer(server, stored.get()) : beginning(server, roster, stored.isEmpty());
 
-        try (Connection reader = database.connect();
+        try (Views views = new Views(database, server, settings.snapshotReaders());
                 Dump dump = open(server, from)) {
-            Sql.execute(reader, SESSION);
-            reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            views.takeOver(context.id());
             Charsets charsets = new Charsets(connection);
             Transactions transactions = new Transactions(
                     new Changes(roster, server, charsets),
@@ -109,7 +110,7 @@ public final class MySqlCapture implements Capture {
                 log.commit();
             }
             context.started(ServiceState.RUNNING);
-            new Session(server, reader, roster, log, new Pace(settings.snapshotRate()), outbox, context).run();
+            new Session(server, views, roster, log, new Pace(settings.snapshotRate()), outbox, context).run();
         } catch (SQLException e) {
             if (e.getErrorCode() == Dump.CANNOT_SEND) {
                 throw stop(refusal(e));

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The source outside its log, and all in which MySQL and MariaDB differ there. It writes nothing. */
 final class Server {
+    /** Waiting for DDL would hold up the log; and a connection that is seldom used must not be ended for that. */
+    static final String SESSION = "SET lock_wait_timeout = 1, wait_timeout = 2147483";
+
     private static final Duration COMMIT_TIME = Duration.ofSeconds(1);
 
     /**

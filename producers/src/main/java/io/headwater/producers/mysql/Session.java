@@ -1,14 +1,14 @@
 package io.headwater.producers.mysql;
 
-import io.headwater.databases.Sql;
 import io.headwater.producers.Outbox;
 import io.headwater.producers.Pace;
+import io.headwater.producers.Repair;
 import io.headwater.producers.mysql.CapturedTable.Snapshot;
 import io.headwater.runtime.Control;
 import io.headwater.runtime.Every;
+import io.headwater.runtime.RowKeys;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Comparator;
@@ -31,7 +31,7 @@ final class Session {
     private static final List<Integer> DDL_AT_WORK = List.of(1205, 1213, 1412, 1054);
 
     private final Server server;
-    private final Connection reader;
+    private final Views views;
     private final Roster roster;
     private final LogReader log;
     private final Chunks chunks;
@@ -43,22 +43,28 @@ final class Session {
     /** When each table that had to wait last did, so that it holds up no other. */
     private final Map<CapturedTable, Long> waited = new HashMap<>();
 
+    private boolean repairWaits;
     private boolean goalFixed;
     private boolean declared;
 
+    private interface Work {
+        /** Is told whether the views see all that the log has sent, but for the recent rows. */
+        boolean run(boolean current) throws SQLException;
+    }
+
     Session(
             Server server,
-            Connection reader,
+            Views views,
             Roster roster,
             LogReader log,
             Pace pace,
             Outbox outbox,
             ServiceContext context) {
         this.server = server;
-        this.reader = reader;
+        this.views = views;
         this.roster = roster;
         this.log = log;
-        this.chunks = new Chunks(server.dialect(), log, pace, context);
+        this.chunks = new Chunks(server.dialect(), views, log, pace, context);
         this.outbox = outbox;
         this.context = context;
     }
@@ -104,11 +110,44 @@ final class Session {
             requireDdlAtWork(e);
             roster.outdate();
         }
+        repairWaits = false;
         for (Control.Request request : outbox.requests()) {
-            roster.named(request.table()).forEach(table -> table.snapshotAgain("one was asked for", log.now()));
+            RowKeys keys = request.keys();
+            for (CapturedTable table : roster.named(request.table())) {
+                if (keys == null) {
+                    table.snapshotAgain("one was asked for", log.now());
+                } else {
+                    repairWaits |= !repair(table, new Repair(table.output, keys));
+                }
+            }
+            if (repairWaits) {
+                break;
+            }
             outbox.tookUp(request);
         }
         log.reportLag();
+    }
+
+    /** Returns false if that has to wait. */
+    private boolean repair(CapturedTable table, Repair repair) throws SQLException {
+        Recent recent = table.watchTopicKeys();
+        if (!log.catchUp() || !table.isVerified()) {
+            return false;
+        } else if (!repair.fits()) {
+            table.snapshotAgain(Repair.UNFIT, log.now());
+        } else if (!inViews(table, recent, 1, current -> current && sendKeys(table, repair, recent))) {
+            return false;
+        }
+        table.unwatchTopicKeys();
+        return true;
+    }
+
+    private boolean sendKeys(CapturedTable table, Repair repair, Recent recent) throws SQLException {
+        if (!standsStill(table, recent)) {
+            return false;
+        }
+        repair.send(views.first(), server.dialect(), server.dialect().quote(table.name), recent::has, log.now());
+        return true;
     }
 
     /** What the log has not said up to here is made up for at once. */
@@ -122,7 +161,7 @@ final class Session {
     }
 
     private boolean isSettled() {
-        return roster.all().stream().allMatch(table -> table.snapshot() == null);
+        return !repairWaits && roster.all().stream().allMatch(table -> table.snapshot() == null);
     }
 
     private void finishGoal() {
@@ -165,31 +204,36 @@ final class Session {
                 && snapshot.after().isEmpty()) {
             table.snapshotAgain("it has no key at which to go on with the last one", log.now());
         }
-        Recent recent = table.recent();
+        boolean progressed = inViews(
+                table,
+                table.recent(),
+                table.isVerified() ? chunks.viewsFor(table) : 1,
+                current -> table.isVerified() ? current && sendChunk(table) : verify(table));
+        if (log.mustCommit() || (progressed && table.snapshot() == null && outbox.hasWaited(0) && isSettled())) {
+            log.commit();
+        }
+        return progressed;
+    }
+
+    /** Returns false if the work has to wait. */
+    private boolean inViews(CapturedTable table, Recent recent, int count, Work work) throws SQLException {
         boolean ready = recent.isReady();
+        boolean done = false;
         recent.openView();
         try {
-            boolean current = server.openView(reader, log.place(), log.gtids());
-            boolean progressed = table.isVerified() ? current && ready && sendChunk(table) : verify(table);
-            if (log.mustCommit() || (progressed && table.snapshot() == null && outbox.hasWaited(0) && isSettled())) {
-                log.commit();
-            }
-            return progressed;
+            done = work.run(views.open(count, log) && ready);
         } catch (SQLException e) {
             requireDdlAtWork(e);
             table.unverify();
-            return false;
-        } finally {
-            recent.closeView();
-            if (!reader.isClosed()) {
-                Sql.execute(reader, "ROLLBACK");
-            }
         }
+        recent.closeView();
+        views.end();
+        return done;
     }
 
     private boolean verify(CapturedTable table) throws SQLException {
         int version = table.version();
-        Catalog catalog = new Catalog(server, reader);
+        Catalog catalog = new Catalog(server, views.first());
         Definition found = catalog.hold(table.name) ? catalog.define(table.name) : null;
         List<Catalog.Cascade> cascades = catalog.cascades(table.name);
         if (!log.catchUp() || version != table.version()) {
@@ -212,21 +256,22 @@ final class Session {
     }
 
     private boolean sendChunk(CapturedTable table) throws SQLException {
-        int version = table.version();
-        if (!new Catalog(server, reader).hold(table.name)) {
-            table.unverify();
-        }
         Snapshot snapshot = table.snapshot();
         Recent recent = table.recent();
-        if (snapshot == null
-                || !log.catchUp()
-                || version != table.version()
-                || !recent.isComplete()
-                || !(table.hasIdentity() || recent.isEmpty())) {
+        if (snapshot == null || !standsStill(table, recent) || !(table.hasIdentity() || recent.isEmpty())) {
             return false;
         }
-        chunks.sendNext(reader, table, snapshot);
+        chunks.sendNext(table, snapshot);
         return true;
+    }
+
+    /** Reads the log to its end, and says whether the views show the table as it is there, but for the recent rows. */
+    private boolean standsStill(CapturedTable table, Recent recent) throws SQLException {
+        int version = table.version();
+        if (!views.hold(table.name)) {
+            table.unverify();
+        }
+        return log.catchUp() && version == table.version() && recent.isComplete();
     }
 
     private static void requireDdlAtWork(SQLException failure) throws SQLException {

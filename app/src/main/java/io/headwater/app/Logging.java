@@ -42,16 +42,16 @@ public final class Logging extends ContextAwareBase implements Configurator {
         console.setEncoder(encoder);
         console.start();
 
-        Level libraries = Level.toLevel(System.getenv("HEADWATER_LOG"), Level.OFF);
+        Level wanted = Level.toLevel(System.getenv("HEADWATER_LOG"), Level.OFF);
+        // Below this, the libraries print the headers and packets that they send, with tokens and rows.
+        Level libraries = wanted.isGreaterOrEqual(Level.INFO) ? wanted : Level.INFO;
         Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
         root.addAppender(console);
         root.setLevel(libraries);
         for (String name : BROKER_FAULTS) {
             loggers.getLogger(name).setLevel(libraries.isGreaterOrEqual(Level.ERROR) ? Level.ERROR : libraries);
         }
-        // Below this level it quotes the rows that it reads.
-        loggers.getLogger("io.debezium").setLevel(libraries.isGreaterOrEqual(Level.INFO) ? libraries : Level.INFO);
-        loggers.getLogger("io.headwater").setLevel(libraries.isGreaterOrEqual(Level.INFO) ? Level.INFO : libraries);
+        loggers.getLogger("io.headwater").setLevel(wanted.isGreaterOrEqual(Level.INFO) ? Level.INFO : wanted);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 

@@ -15,10 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param description the text without what topic name extractors print, which changes at every start and could be anything
  */
 public record TopologyText(String description, List<Node> nodes) {
+    /** Of one name. This, and the atomic groups below, keep the time linear for any text that is posted. */
+    private static final int MOST_PIECES = 32;
+
     private static final Pattern SUBTOPOLOGY = Pattern.compile("Sub-topology: (\\d{1,9})(.*)");
-    private static final Pattern SOURCE = Pattern.compile("Source: (.+?) \\(topics: (.*)\\)");
-    private static final Pattern PROCESSOR = Pattern.compile("Processor: (.+?) \\(stores: \\[(.*)]\\)");
-    private static final Pattern SINK = Pattern.compile("Sink: (.+?) \\((?:topic: (.*)\\)|extractor class: .*)");
+    private static final Pattern SOURCE = Pattern.compile("Source: (?>(.+?) \\(topics: )(.*)\\)");
+    private static final Pattern PROCESSOR = Pattern.compile("Processor: (?>(.+?) \\(stores: \\[)(.*)]\\)");
+    private static final Pattern SINK =
+            Pattern.compile("Sink: (?>(.+?) \\((?=topic: |extractor class: ))(?:topic: (.*)\\)|extractor class: .*)");
     private static final Pattern TOPIC = Pattern.compile("[\\w.-]+");
     private static final Pattern STRUCTURE = Pattern.compile("(Topologies:|Topology: |Sub-topology: |<-- |--> ).*");
 
@@ -129,11 +133,16 @@ public record TopologyText(String description, List<Node> nodes) {
     private static List<String> successors(String arrow, Set<String> names) {
         List<String> next = new ArrayList<>();
         String name = "";
+        int pieces = 0;
         for (String piece : items(arrow)) {
+            if (++pieces > MOST_PIECES) {
+                break;
+            }
             name = name.isEmpty() ? piece : name + ", " + piece;
             if (names.contains(name)) {
                 next.add(name);
                 name = "";
+                pieces = 0;
             }
         }
         return next;

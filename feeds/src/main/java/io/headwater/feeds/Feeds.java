@@ -94,6 +94,7 @@ public final class Feeds implements AutoCloseable {
         } catch (RuntimeException e) {
             LOG.debug("Cannot look for new feeds", e);
         }
-        catalog.all().forEach(ServedFeed::watch);
+        List<ServedFeed> feeds = List.copyOf(catalog.all());
+        feeds.forEach(feed -> feed.watch(feeds.size()));
     }
 }

@@ -20,9 +20,6 @@ final class Lanes implements AutoCloseable {
     /** A position grows with them, and has to fit into an address. */
     private static final int MAX_PARTITIONS = 500;
 
-    /** More lanes take turns by pages rather than by records, since a page of each might not fit into the cache. */
-    private static final int MERGED_BY_RECORD = 16;
-
     private final Logs logs;
     private final Start start;
     private final Runnable wake;
@@ -97,7 +94,8 @@ final class Lanes implements AutoCloseable {
                 oldest = stamp;
             }
         }
-        running = lanes.size() > MERGED_BY_RECORD ? first : null;
+        // If the cache has no room for a page of every lane, taking turns by records would load a page for each record.
+        running = first != null && !first.withinPage() ? first : null;
         return first;
     }
 

@@ -82,12 +82,12 @@ final class ServedFeed {
         return found;
     }
 
-    /** Keeps clients and lineage in step with topics and schemas. For one thread. */
-    void watch() {
+    /** Keeps clients and lineage in step with topics and schemas. The more feeds and tables, the more rarely. For one thread. */
+    void watch(int feeds) {
         try {
             if (declaration.due()) {
                 Map<String, TableSchema> found = findTables();
-                declaration = new Every(Duration.ofMillis(2000 + 50L * found.size())).restart();
+                declaration = new Every(Duration.ofMillis(2000 + 50L * (feeds + found.size()))).restart();
                 report.declare(found);
             } else if (!clients.isEmpty()) {
                 findTopics();

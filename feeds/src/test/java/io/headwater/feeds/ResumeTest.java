@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -65,7 +66,7 @@ class ResumeTest {
         List<JsonNode> all = site.read(site.serve(site.feed()), "earliest").changesUntil("DELETE t 0");
 
         assertThat(all).map(Reader::brief).isEqualTo(written);
-        String other = site.serve(100, 8 << 10, site.feed());
+        String other = site.serve(site.feed());
         for (int i = 0; i < all.size() - 1; i++) {
             assertThat(site.read(other, pos(all, i)).changesUntil("DELETE t 0"))
                     .isEqualTo(all.subList(i + 1, all.size()));
@@ -73,21 +74,27 @@ class ResumeTest {
     }
 
     @Test
-    void manyPartitionsKeepEachOnesOrderAndShareTheirMarks() throws InterruptedException {
-        String topic = site.topic("t", 20);
+    void partitionsThatDoNotFitIntoTheCacheKeepTheirOrderAndShareTheirMarks() throws InterruptedException {
+        String topic = site.topic("t", 6);
         for (long id = 0; id < 60; id++) {
             if (id == 40) {
                 site.mark(topic, ChangeType.TRUNCATE, T);
             }
-            site.write(topic, (int) id % 20, ChangeType.INSERT, T, id, "");
+            site.write(topic, (int) id % 6, ChangeType.INSERT, T, id, "");
         }
         site.mark(topic, ChangeType.SCHEMA, Site.table("t"));
-        String server = site.serve(site.feed());
+        String server = site.serve(100, 12 << 10, site.feed());
 
         List<JsonNode> all = site.read(server, "earliest").changesUntil("DDL t");
 
         assertThat(all).hasSize(62).doesNotHaveDuplicates();
         assertThat(all.subList(0, 40)).allMatch(record -> record.at("/after/id").asLong(99) < 40);
+        assertThat(all.stream()
+                        .filter(record -> record.has("after"))
+                        .map(record -> record.at("/after/id").asLong())
+                        .collect(Collectors.groupingBy(id -> id % 6))
+                        .values())
+                .allSatisfy(ids -> assertThat(ids).isSorted());
         assertThat(Reader.brief(all.get(40))).isEqualTo("TRUNCATE t");
         assertThat(site.read(server, pos(all, 6)).briefsUntil("DDL t"))
                 .containsExactlyInAnyOrderElementsOf(

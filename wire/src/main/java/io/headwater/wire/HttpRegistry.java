@@ -97,6 +97,7 @@ public final class HttpRegistry implements SchemaRegistry {
                 .flatMap(this::avro);
     }
 
+    @Override
     public Set<String> subjectNames() {
         Set<String> names = new TreeSet<>();
         call("GET", "/subjects", null).ifPresent(reply -> reply.forEach(name -> names.add(name.asText())));

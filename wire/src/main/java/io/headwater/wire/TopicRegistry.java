@@ -82,6 +82,7 @@ public final class TopicRegistry implements SchemaRegistry {
         return versions.isEmpty() ? Optional.empty() : schema(versions.get(versions.size() - 1));
     }
 
+    @Override
     public Set<String> subjectNames() {
         return subjects().keySet();
     }

@@ -2,8 +2,10 @@ package io.headwater.app.pipeline;
 
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.headwater.feeds.Feed;
 import io.headwater.runtime.Service;
 import io.headwater.schematypes.HeadwaterException;
@@ -29,9 +31,13 @@ public final class FeedSection {
             throw new HeadwaterException("Cannot make the feed " + name + ": a service has this name. Choose another.");
         }
         try {
+            JsonNode settings = JSON.readTree(body.getBytes(StandardCharsets.UTF_8));
+            if (settings instanceof ObjectNode members) {
+                // A reply shows a list that was left out as empty.
+                members.removeIf(value -> value.isArray() && value.isEmpty());
+            }
             // YAML reads all JSON but that with tabs.
-            String json = JSON.readTree(body.getBytes(StandardCharsets.UTF_8)).toString();
-            return read(name, Yaml.parse("", json, variable -> null));
+            return read(name, Yaml.parse("", settings.toString(), variable -> null));
         } catch (IOException e) {
             throw new HeadwaterException(
                     "Cannot make the feed: the body is not JSON, or has a key twice. Send {\"topics\": [\"a\"]}.", e);

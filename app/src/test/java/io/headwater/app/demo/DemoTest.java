@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.headwater.app.Command;
 import io.headwater.app.Http;
+import io.headwater.app.NodeClient;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -36,17 +37,23 @@ class DemoTest {
                         .containsOnly("CHANNEL")
                         .hasSize(3);
                 assertThat(http.get("/api/v1/services").get("services").findValuesAsText("state"))
-                        .containsExactly("running", "running", "running");
+                        .containsExactly("running", "running", "running", "running");
             });
             assertThat(http.send("GET", "/health", "").statusCode()).isEqualTo(200);
             assertThat(http.get("/api/v1/landscape").get("systems").findValuesAsText("namespace"))
                     .contains("h2://localhost/erp", "h2://localhost/warehouse");
+            JsonNode read =
+                    NodeClient.run(folder, "", "feed.js", http.base() + "/services/v2/stream/sales-feed", "", "DDL");
+            assertThat(read.findValuesAsText("ddl")).anyMatch(ddl -> ddl.contains("ADD COLUMN \"CHANNEL\""));
+            String feed =
+                    http.get("/api/v1/search?q=sales-feed").at("/results/0/id").asText();
             for (String name : List.of("erp.PUBLIC.SALES", "SALES", "SALES_CLEANSED", "warehouse.PUBLIC.SALES")) {
                 String id =
                         http.get("/api/v1/search?q=" + name).at("/results/0/id").asText();
                 eventually(() -> assertThat(http.get("/api/v1/graph").get("edges"))
                         .allMatch(edge -> edge.has("rate"))
                         .filteredOn(edge -> edge.toString().contains(id))
+                        .filteredOn(edge -> !edge.toString().contains(feed))
                         .as(name)
                         .isNotEmpty()
                         .allMatch(edge -> edge.get("rate").asDouble() > 0)

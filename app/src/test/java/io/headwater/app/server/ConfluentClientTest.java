@@ -1,14 +1,13 @@
 package io.headwater.app.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.headwater.app.NodeClient;
 import io.headwater.app.Rig;
 import io.headwater.testing.TestKafka;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -90,18 +89,6 @@ class ConfluentClientTest {
     }
 
     private JsonNode confluent(String action, String topic, String input) throws IOException, InterruptedException {
-        Path errors = rig.file.resolveSibling("node.log");
-        Process node = new ProcessBuilder("node", "src/test/clients/confluent.js", registry, action, topic)
-                .redirectError(errors.toFile())
-                .start();
-        try (OutputStream in = node.getOutputStream()) {
-            in.write(input.getBytes(UTF_8));
-        }
-        byte[] output = node.getInputStream().readAllBytes();
-        int exit = node.waitFor();
-        assertThat(exit)
-                .as("scripts/test installs the client. " + Files.readString(errors))
-                .isZero();
-        return JSON.readTree(output);
+        return NodeClient.run(rig.file.getParent(), input, "confluent.js", registry, action, topic);
     }
 }

@@ -32,3 +32,6 @@ loaders:
   warehouse-loader:
     connection: warehouse
     topics: [SALES_CLEANSED, CUSTOMERS, PRODUCTS]
+
+feeds:
+  sales-feed: {topics: [SALES_CLEANSED]}

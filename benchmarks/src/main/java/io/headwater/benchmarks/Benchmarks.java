@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
             io.headwater.benchmarks.lineage.LineageBenchmark.class,
             io.headwater.benchmarks.reporter.ReporterBenchmark.class,
             io.headwater.benchmarks.rules.RulesBenchmark.class,
+            io.headwater.benchmarks.feeds.FeedsBenchmark.class,
             io.headwater.benchmarks.trace.TraceBenchmark.class,
         })
 public final class Benchmarks {

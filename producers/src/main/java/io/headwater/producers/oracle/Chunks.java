@@ -7,6 +7,7 @@ import io.headwater.producers.Moment;
 import io.headwater.producers.Pace;
 import io.headwater.producers.ParallelRows;
 import io.headwater.producers.ProducerSettings;
+import io.headwater.producers.Repair;
 import io.headwater.producers.oracle.CapturedTable.Snapshot;
 import io.headwater.runtime.Faults;
 import io.headwater.runtime.PassingFault;
@@ -81,6 +82,23 @@ final class Chunks implements AutoCloseable {
                         + Faults.describe(e) + " If that persists, raise UNDO_RETENTION.");
             }
             table.cannotRead(moment.position());
+            return false;
+        }
+    }
+
+    /** Sends some keys again. Returns false if only a snapshot will do. */
+    boolean repair(CapturedTable table, Repair repair) throws SQLException {
+        Moment moment = log.now();
+        if (!table.takes(moment.position()) || !repair.fits()) {
+            return false;
+        }
+        try {
+            repair.send(reader, server.dialect(), server.asOf(table.name, moment.position()), key -> false, moment);
+            return true;
+        } catch (SQLException e) {
+            if (!Server.cannotFlashBack(e)) {
+                throw e;
+            }
             return false;
         }
     }

@@ -1,13 +1,16 @@
 package io.headwater.producers.oracle;
 
 import io.headwater.producers.Outbox;
+import io.headwater.producers.Repair;
 import io.headwater.runtime.Control;
 import io.headwater.runtime.Every;
+import io.headwater.runtime.RowKeys;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 
 /** Interleaves the log with what the log does not say: definitions from the catalog, and chunks of snapshots. */
@@ -28,6 +31,7 @@ final class Session {
     private final Every watch = new Every(Duration.ofSeconds(5));
     private final Every heartbeat = new Every(Duration.ofSeconds(10));
     private final Every notice = new Every(Duration.ofSeconds(30)).restart();
+    private List<Control.Request> requests = List.of();
     private long goal;
 
     Session(Server server, Roster roster, LogReader log, Chunks chunks, Outbox outbox, ServiceContext context) {
@@ -46,6 +50,9 @@ final class Session {
             boolean idle = !log.follow(busy ? 0 : IDLE_MILLIS);
             if (log.isBetweenTransactions() && chores.due()) {
                 doChores();
+            }
+            if (log.isLevel() && !requests.isEmpty()) {
+                takeUpRequests();
             }
             boolean chunked = log.isLevel() && chunks.isDue() && (idle || turn.due()) && sendChunk();
             if (log.mustCommit() || (idle && log.isBetweenTransactions() && outbox.hasWaited(0))) {
@@ -66,18 +73,28 @@ final class Session {
             roster.watch();
             watch.restart();
         }
-        for (Control.Request request : outbox.requests()) {
-            roster.named(request.table()).forEach(table -> table.snapshotAgain("one was asked for", log.now()));
-            outbox.tookUp(request);
-        }
+        requests = outbox.requests();
         roster.mend(log.now());
         log.mine();
         if (heartbeat.due()) {
             server.nudge();
             log.commit();
-        } else if (goal != 0 || !roster.isSettled()) {
+        } else if (goal != 0 || !requests.isEmpty() || !roster.isSettled()) {
             server.nudge();
         }
+    }
+
+    private void takeUpRequests() throws SQLException {
+        for (Control.Request request : requests) {
+            RowKeys keys = request.keys();
+            for (CapturedTable table : roster.named(request.table())) {
+                if (keys == null || !chunks.repair(table, new Repair(table.output, keys))) {
+                    table.snapshotAgain("one was asked for", log.now());
+                }
+            }
+            outbox.tookUp(request);
+        }
+        requests = List.of();
     }
 
     /** Of the table that has come least far, so that a small one does not wait for a large one. */

@@ -3,10 +3,14 @@ package io.headwater.producers.oracle;
 import static io.headwater.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.headwater.producers.ProducerSettings;
+import io.headwater.producers.TableOptions;
+import io.headwater.runtime.RowKeys;
 import io.headwater.schematypes.Change;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -97,6 +101,38 @@ class CaptureTest {
 
         rig.awaitMirror("T");
         assertThat(rig.records("T")).containsOnlyOnce("B", "I 2|1", "I 251|250");
+    }
+
+    @Test
+    void aRepairSendsOnlyItsKeysAndOptionsApplyToRowsThatAreReadAgain() throws SQLException {
+        rig.create("T", PAIR + ", SECRET CLOB");
+        rig.fill("T", 3, "0, 'hidden'");
+        rig.options = Map.of("T", new TableOptions(List.of("SECRET"), List.of(), null, List.of(), false, null, null));
+        rig.catchUp();
+
+        rig.commit("UPDATE $T SET V = 1 WHERE ID = 3");
+        rig.catchUp();
+        RowKeys keys =
+                new RowKeys(RowKeys.typesOf(rig.changes("T").get(0).schema()), List.of(List.of("2"), List.of("9")));
+        rig.request(control -> control.requestKeys(rig.prefix + "T", "copy", keys));
+        rig.catchUp();
+
+        assertThat(rig.records("T")).containsOnlyOnce("B").endsWith("E", "U 3|1", "A 2|0", "D 9|null");
+    }
+
+    @Test
+    void inCommitOrderEachTransactionKeepsItsOrderAndEndsWithAMark() throws SQLException {
+        rig.create("DOCS", "ID NUMBER(9) PRIMARY KEY, DOC CLOB");
+        rig.create("T", PAIR);
+        rig.ordering = ProducerSettings.Ordering.COMMIT;
+        rig.catchUp();
+
+        rig.commit("INSERT INTO $DOCS VALUES (1, 'a')", "INSERT INTO $T VALUES (2, 1)", "DELETE FROM $DOCS");
+        rig.commit("INSERT INTO $T VALUES (3, 1)", "INSERT INTO $DOCS VALUES (4, 'b')", "INSERT INTO $T VALUES (5, 4)");
+        rig.commit("TRUNCATE TABLE $T");
+        rig.catchUp();
+
+        assertThat(rig.records("ALL")).endsWith("I 2|1", "D 1|null", "C", "I 3|1", "I 4|b", "I 5|4", "C", "T", "C");
     }
 
     @Test

@@ -64,7 +64,7 @@ class FaultsTest {
 
         assertThatThrownBy(rig::catchUp).hasMessageContaining("changes may be missing");
         rig.stop();
-        rig.requestSnapshot();
+        rig.request(control -> control.requestSnapshot(null));
         rig.catchUp();
 
         rig.awaitMirror("T");

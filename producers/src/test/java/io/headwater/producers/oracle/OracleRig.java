@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -49,6 +50,7 @@ final class OracleRig implements AutoCloseable {
     final String prefix = Scratch.name("t").toUpperCase(Locale.ROOT) + "_";
     final Connection application;
     Map<String, TableOptions> options = Map.of();
+    Ordering ordering = Ordering.TABLE;
     Snapshots snapshots = Snapshots.INITIAL;
     long snapshotRate;
     OracleStart start;
@@ -117,9 +119,9 @@ final class OracleRig implements AutoCloseable {
         }
     }
 
-    void requestSnapshot() {
+    void request(Consumer<Control> request) {
         try (Control control = new Control(cluster, ServiceContext.id(prefix, "producer"))) {
-            control.requestSnapshot(null);
+            request.accept(control);
         }
     }
 
@@ -226,14 +228,14 @@ final class OracleRig implements AutoCloseable {
                 "producer",
                 database,
                 new TableSelection(List.of(prefix + "*"), prefixed),
-                new Template("{table}"),
+                new Template(ordering == Ordering.TABLE ? "{table}" : prefix + "ALL"),
                 TopicSettings.DEFAULT,
                 null,
                 snapshots,
                 snapshotRate,
                 3,
                 null,
-                Ordering.TABLE);
+                ordering);
         OracleCapture capture = new OracleCapture(settings, start, this::connect);
         // The producer's own connection would lead past the simulation.
         return new Producer(settings, Jdbc.proxy(Capture.class, (method, arguments) -> {

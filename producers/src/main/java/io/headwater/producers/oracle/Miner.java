@@ -68,8 +68,8 @@ final class Miner implements AutoCloseable {
 
     private void mine(Scope scope, LogEvent.Offset from) {
         Errors errors = new Errors();
-        try (debezium) {
-            MiningLoop loop = new MiningLoop(debezium, scope, events::put, errors);
+        try (debezium;
+                MiningLoop loop = new MiningLoop(debezium, scope, new Dispatcher(debezium, events::put), errors)) {
             OracleOffsetContext offset = debezium.context(from);
             loop.init(offset);
             loop.execute(new Running(), debezium.partition(), offset);
@@ -90,9 +90,6 @@ final class Miner implements AutoCloseable {
                 return;
             } else if (error instanceof LogFileNotFoundException) {
                 failure = server.gap("a log file is missing");
-            } else if (error instanceof OutOfMemoryError) {
-                failure = new HeadwaterException(action + "its open transactions do not fit into memory."
-                        + " Raise -Xmx in JAVA_OPTS. Nothing has been skipped.");
             } else if (isRetriable(error) || Faults.passing(error)) {
                 failure = new PassingFault(action + Faults.describe(error));
             } else {

@@ -17,6 +17,7 @@ import io.headwater.schematypes.TableName;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,25 +33,29 @@ final class MiningLoop extends BufferedLogMinerStreamingChangeEventSource {
     /** What LogMiner gives where it does not know a row's address. */
     static final String NO_ROW_ID = "AAAAAAAAAAAAAAAAAA";
 
+    /** Ends the id of a transaction whose start LogMiner has not seen. */
+    private static final String NO_SEQUENCE = "ffffffff";
+
     private static final Object[] NO_VALUES = {};
 
     private final Miner.Scope scope;
-    private final Miner.Sink sink;
+    private final Dispatcher dispatcher;
+    private final Map<String, Overflow> overflows = new HashMap<>();
     private final Map<TableId, Boolean> selected = new HashMap<>();
     private @Nullable LogMinerEventRow last;
 
-    MiningLoop(Debezium debezium, Miner.Scope scope, Miner.Sink sink, ErrorHandler errors) {
+    MiningLoop(Debezium debezium, Miner.Scope scope, Dispatcher dispatcher, ErrorHandler errors) {
         super(
                 debezium.config(),
                 debezium,
-                new Dispatcher(debezium, sink),
+                dispatcher,
                 errors,
                 Clock.system(),
                 debezium.schema(),
                 debezium.config().getJdbcConfig(),
                 debezium.metrics());
         this.scope = scope;
-        this.sink = sink;
+        this.dispatcher = dispatcher;
     }
 
     static TableName name(TableId table) {
@@ -66,12 +71,15 @@ final class MiningLoop extends BufferedLogMinerStreamingChangeEventSource {
     protected ProcessResult process(Scn sessionStart, Scn from, Scn to) throws SQLException, InterruptedException {
         last = null;
         ProcessResult result = super.process(sessionStart, from, to);
+        List.copyOf(overflows.keySet()).stream()
+                .filter(id -> !getTransactionCache().containsTransaction(id))
+                .forEach(this::discard);
         LogMinerEventRow end = last;
         if (end != null && getContext().isRunning()) {
             // Debezium's own offset waits for a commit that changed something, which an idle database never has.
             getOffsetContext().setScn(result.miningSessionStartScn());
             // More rows may have the last one's SCN.
-            sink.put(new LogEvent.Level(end.getScn().longValue() - 1, offset(getOffsetContext()), time(end)));
+            dispatcher.put(new LogEvent.Level(end.getScn().longValue() - 1, offset(getOffsetContext()), time(end)));
         }
         return result;
     }
@@ -112,6 +120,7 @@ final class MiningLoop extends BufferedLogMinerStreamingChangeEventSource {
         var held = getTransactionCache().getTransaction(row.getTransactionId());
         if (held != null) {
             getTransactionCache().removeTransactionEvents(held);
+            discard(row.getTransactionId());
         }
         super.handleStartEvent(row);
     }
@@ -119,11 +128,36 @@ final class MiningLoop extends BufferedLogMinerStreamingChangeEventSource {
     /** Debezium finds what to undo by its ROWID, which is not to be trusted where rows are read again anyway. */
     @Override
     protected void handleDataChangeEvent(LogMinerEventRow row) throws InterruptedException {
-        if ((row.isRollbackFlag() && scope.reread().contains(name(row.getTableId())))
-                || !isDispatchAllowedForDataChangeEvent(row)) {
-            return;
+        if (!row.isRollbackFlag()) {
+            hold(row);
+        } else if (!scope.reread().contains(name(row.getTableId()))) {
+            Overflow overflow = overflows.get(undone(row.getTransactionId()));
+            if (overflow == null || !overflow.take(entry(row, true))) {
+                // For an undo, this drops the change from those that it holds.
+                isDispatchAllowedForDataChangeEvent(row);
+            }
         }
-        hold(row);
+    }
+
+    @Override
+    protected void handleCommitEvent(LogMinerEventRow row) throws InterruptedException {
+        var held = getTransactionCache().getTransaction(row.getTransactionId());
+        try (Overflow overflow = overflows.remove(row.getTransactionId())) {
+            if (overflow != null
+                    && held != null
+                    && !overflow.isEmpty()
+                    && !getOffsetContext().getCommitScn().hasEventScnBeenHandled(row)) {
+                overflow.undo(rowId -> getTransactionCache().rollbackTransactionEventWithRowId(held, rowId));
+                dispatcher.begin(moment(row), offset(getOffsetContext()), overflow);
+            }
+            super.handleCommitEvent(row);
+        }
+    }
+
+    @Override
+    public void close() {
+        overflows.values().forEach(Overflow::close);
+        super.close();
     }
 
     /** Debezium would pass over it. Once committed, it shows as a change that cannot be read. */
@@ -138,8 +172,7 @@ final class MiningLoop extends BufferedLogMinerStreamingChangeEventSource {
 
     @Override
     protected void handleSchemaChangeEvent(LogMinerEventRow row) throws InterruptedException {
-        Moment moment = new Moment(row.getScn().longValue(), row.getTransactionId(), time(row));
-        sink.put(new LogEvent.Statement(name(row.getTableId()), row.getRedoSql(), moment));
+        dispatcher.put(new LogEvent.Statement(name(row.getTableId()), row.getRedoSql(), moment(row)));
     }
 
     // Of a large value's events only the first is kept, which says whose it is.
@@ -181,19 +214,55 @@ final class MiningLoop extends BufferedLogMinerStreamingChangeEventSource {
     }
 
     private void hold(LogMinerEventRow row) throws InterruptedException {
+        Overflow.Entry entry = entry(row, false);
+        if (!overflows
+                .computeIfAbsent(row.getTransactionId(), id -> new Overflow())
+                .take(entry)) {
+            enqueueEvent(
+                    row,
+                    new RedoSqlDmlEvent(
+                            EventType.INSERT,
+                            row.getScn(),
+                            row.getTableId(),
+                            entry.rowId(),
+                            null,
+                            row.getChangeTime(),
+                            NO_VALUES,
+                            NO_VALUES,
+                            entry.sql()));
+        }
+    }
+
+    private static Overflow.Entry entry(LogMinerEventRow row, boolean undo) {
         String rowId = row.getRowId();
-        enqueueEvent(
-                row,
-                new RedoSqlDmlEvent(
-                        EventType.INSERT,
-                        row.getScn(),
-                        row.getTableId(),
-                        rowId != null && rowId.length() == NO_ROW_ID.length() ? rowId : NO_ROW_ID,
-                        null,
-                        row.getChangeTime(),
-                        NO_VALUES,
-                        NO_VALUES,
-                        (row.hasErrorStatus() ? NUMBERED : "") + Objects.requireNonNullElse(row.getRedoSql(), "")));
+        return new Overflow.Entry(
+                name(row.getTableId()),
+                rowId != null && rowId.length() == NO_ROW_ID.length() ? rowId : NO_ROW_ID,
+                undo,
+                (row.hasErrorStatus() ? NUMBERED : "") + Objects.requireNonNullElse(row.getRedoSql(), ""));
+    }
+
+    /** The transaction that an undo belongs to. */
+    private String undone(String id) {
+        String slot = id.replaceFirst(NO_SEQUENCE + "$", "");
+        return slot.equals(id)
+                ? id
+                : overflows.keySet().stream()
+                        .filter(open ->
+                                open.startsWith(slot) && getTransactionCache().containsTransaction(open))
+                        .findAny()
+                        .orElse(id);
+    }
+
+    private void discard(String transaction) {
+        Overflow overflow = overflows.remove(transaction);
+        if (overflow != null) {
+            overflow.close();
+        }
+    }
+
+    private Moment moment(LogMinerEventRow row) {
+        return new Moment(row.getScn().longValue(), row.getTransactionId(), time(row));
     }
 
     /** The log's times are those of the server's clock, with no zone. */

@@ -91,6 +91,28 @@ class CaptureTest {
     }
 
     @Test
+    void aTransactionBeyondItsShareOfTheHeapArrivesWithoutWhatItTookBack() throws SQLException {
+        rig.create("T", "ID NUMBER(9) PRIMARY KEY, V VARCHAR2(2000 CHAR)");
+        rig.catchUp();
+        String wide = "RPAD('ä', 1500, 'x')";
+
+        rig.insert("T", 0, 100, wide);
+        rig.execute(rig.application, "SAVEPOINT S");
+        rig.insert("T", 100, 900, wide);
+        rig.execute(rig.application, "UPDATE $T SET V = 'never' WHERE ID IN (1, 999)", "ROLLBACK TO SAVEPOINT S");
+        rig.insert("T", 2000, 50, wide);
+        rig.commit("UPDATE $T SET V = 'last' WHERE ID = 1");
+        rig.execute(rig.application, "SAVEPOINT S");
+        rig.insert("T", 3000, 900, wide);
+        rig.execute(rig.application, "ROLLBACK TO SAVEPOINT S");
+        rig.commit("DELETE FROM $T WHERE ID = 2");
+        rig.catchUp();
+
+        rig.awaitMirror("T");
+        assertThat(rig.records("T")).hasSize(2 + 150 + 2).endsWith("U 1|last", "D 2|null");
+    }
+
+    @Test
     void keysThatShiftOntoEachOtherLoseNoRow() throws SQLException {
         rig.create("T", PAIR);
         rig.fill("T", 250, "X");

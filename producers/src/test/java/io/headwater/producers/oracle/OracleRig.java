@@ -95,10 +95,16 @@ final class OracleRig implements AutoCloseable {
 
     /** Inserts the keys from 1 on, each with the same other values, and commits. */
     void fill(String table, int rows, String values) throws SQLException {
+        insert(table, 0, rows, values);
+        commit();
+    }
+
+    /** Inserts the keys after one. */
+    void insert(String table, int after, int rows, String values) throws SQLException {
         String numbers = simulated == null
                 ? "(SELECT LEVEL X FROM DUAL CONNECT BY LEVEL <= " + rows + ")"
                 : "SYSTEM_RANGE(1, " + rows + ")";
-        commit("INSERT INTO $" + table + " SELECT X, " + values + " FROM " + numbers);
+        execute(application, "INSERT INTO $" + table + " SELECT X + " + after + ", " + values + " FROM " + numbers);
     }
 
     Supervisor start() {

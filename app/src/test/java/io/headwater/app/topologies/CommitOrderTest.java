@@ -4,6 +4,7 @@ import static io.headwater.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.headwater.app.Command;
+import io.headwater.app.Main;
 import io.headwater.app.Rig;
 import io.headwater.app.run.Runner;
 import io.headwater.testing.TestEngine;
@@ -198,7 +199,7 @@ class CommitOrderTest {
                     "DELETE FROM transfers WHERE id = 2",
                     "INSERT INTO transfers VALUES (3, 1, -3)",
                     "UPDATE transfers SET amount = 3");
-            new Command(folder, "snapshot", rig.file, "producer", "--table", "transfers").exits(0);
+            snapshot(rig, "transfers");
             rig.catchUp();
             assertSame(rig, SUM);
 
@@ -208,7 +209,7 @@ class CommitOrderTest {
                     .all()
                     .get();
             assertThat(rig.failure("loader")).contains("are gone", "headwater snapshot");
-            new Command(folder, "snapshot", rig.file, "producer").exits(0);
+            snapshot(rig, "*");
             rig.catchUp();
             rig.assertMirrored("transfers");
         }
@@ -237,6 +238,11 @@ class CommitOrderTest {
         statement.execute("INSERT INTO accounts (id, balance) VALUES (" + id + ", 0)");
         statement.execute(
                 "INSERT INTO transfers (id, account, amount) VALUES (" + id + ", " + id + ", " + amount + ")");
+    }
+
+    private static void snapshot(Rig rig, String tables) {
+        String[] arguments = {"snapshot", rig.file.toString(), "producer", "--table", tables};
+        assertThat(Main.commandLine(arguments).execute(arguments)).isZero();
     }
 
     private static String values(int from, int to, String rest) {

@@ -172,6 +172,64 @@ class InstancesTest extends InMemory {
     }
 
     @Test
+    void showsASnapshotsTimeLeftTheRetainedLogAndWhenTheLastErrorWas() throws IOException {
+        List<Map<String, ?>> snapshots = List.of(
+                Map.of("table", "a", "rows", 100, "estimatedRows", 1_000, "done", false),
+                Map.of("table", "b", "rows", 30, "estimatedRows", 20, "done", false),
+                Map.of("table", "c", "rows", 7, "estimatedRows", 7, "done", true));
+        long failedAt = TestEvent.ORIGIN.plusSeconds(3).toEpochMilli();
+        beat(
+                "app",
+                "h",
+                0,
+                NOW,
+                Map.of(
+                        "rowsPerSecond",
+                        40,
+                        "snapshots",
+                        snapshots,
+                        "retainedLogBytes",
+                        4096,
+                        "error",
+                        "Lost",
+                        "errorTime",
+                        failedAt));
+
+        JsonNode app = api.get("/services").get("services").get(0);
+        assertThat(row(app.get("snapshot"), "tables", "rows", "estimatedRows", "secondsLeft"))
+                .isEqualTo("2 130 1030 23");
+        assertThat(row(app, "state", "retainedLogBytes", "lastError/time"))
+                .isEqualTo("snapshotting 4096 " + TestEvent.time(3));
+    }
+
+    @Test
+    void whatWaitsForPausedInstancesCountsOnce() throws IOException {
+        beat("app", "h1", 0, NOW, Map.of("state", "paused", "lagRows", 5));
+        beat("app", "h2", 0, NOW, Map.of("state", "paused", "lagRows", 5));
+
+        assertThat(row(api.get(api.node("app")), "state", "lagRecords")).isEqualTo("paused 5");
+    }
+
+    @Test
+    void aServiceIsLeavingFromItsLastHeartbeatsRemovalUntilItsRetirementIsFolded() throws IOException {
+        api.post(flow("app", "h", "f", 1).reads("a").writes("x"));
+        beat("app", "h", 0, NOW, Map.of());
+        assertThat(isLeaving()).isFalse();
+
+        estate.removeStatus("test", "app", "h");
+        assertThat(isLeaving()).isTrue();
+
+        api.post(
+                TestEvent.says("retire", "app", "h", 2),
+                flow("app", "later", "f", 3).reads("a").writes("x"));
+        assertThat(isLeaving()).isFalse();
+    }
+
+    private boolean isLeaving() {
+        return estate.read(view -> view.isLeaving(view.service("test", "app")));
+    }
+
+    @Test
     void qualityIsThatOfTheRowsSinceTheHeartbeatBefore() throws IOException {
         beat("app", "h", 0, NOW - 10, Map.of("counters", Map.of("quality.rows", 10, "quality.points", 1000)));
         beat("app", "h", 0, NOW - 5, Map.of("counters", Map.of("quality.rows", 12, "quality.points", 1100)));

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param time when it was taken, in milliseconds since the epoch
  * @param heartbeatMillis how soon the next one is due; 0 in an instance's last
  * @param error the last error, which stays after the service has recovered
+ * @param errorTime when that was last reported
  * @param rows rows handled since the instance started
  * @param rowsPerSecond the rate since the heartbeat before
  * @param retainedLogBytes how much log the source keeps
@@ -31,6 +32,7 @@ public record InstanceStatus(
         long heartbeatMillis,
         ServiceState state,
         @Nullable String error,
+        @Nullable Long errorTime,
         long rows,
         double rowsPerSecond,
         @Nullable Long lagRows,

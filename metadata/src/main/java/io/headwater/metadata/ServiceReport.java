@@ -39,6 +39,7 @@ public final class ServiceReport implements AutoCloseable {
     private @Nullable String version = Origin.RELEASE;
     private ServiceState state = ServiceState.STARTING;
     private @Nullable String error;
+    private @Nullable Long errorTime;
     private Lag lag = Lag.UNKNOWN;
     private Map<String, Lag> lagByInput = Map.of();
     private @Nullable Long retainedLogBytes;
@@ -132,6 +133,7 @@ public final class ServiceReport implements AutoCloseable {
     /** Sets the state to {@code FAILED}. The error stays on show after a recovery, as the last one. */
     public synchronized void failed(String error) {
         this.error = error;
+        errorTime = System.currentTimeMillis();
         state(ServiceState.FAILED);
     }
 
@@ -270,6 +272,7 @@ public final class ServiceReport implements AutoCloseable {
                 closed ? 0 : heartbeatMillis,
                 state,
                 error,
+                errorTime,
                 total,
                 closed ? 0 : Meters.rate(added, elapsed),
                 lagRows(),

@@ -106,6 +106,7 @@ public final class Estate {
         write(() -> {
             if (byId.get(Service.idOf(namespace, name)) instanceof Service service) {
                 pulse(service).statuses.remove(instance);
+                pulse(service).left.add(instance);
             }
         });
     }

@@ -74,8 +74,11 @@ public record Health(
             if (status != null && instance.live) {
                 live.add(status);
             }
-            if (status != null && status.error() != null && (error == null || error.time < instance.lastSeen)) {
-                error = new Failure(instance.lastSeen, Redaction.ofText(status.error()));
+            if (status != null && status.error() != null) {
+                long time = Times.ofMillis(Objects.requireNonNullElse(status.errorTime(), status.time()));
+                if (error == null || error.time < time) {
+                    error = new Failure(time, Redaction.ofText(status.error()));
+                }
             }
         }
         State state = instances.stream()

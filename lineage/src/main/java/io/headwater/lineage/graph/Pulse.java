@@ -3,8 +3,10 @@ package io.headwater.lineage.graph;
 import io.headwater.metadata.InstanceStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,9 @@ final class Pulse {
     private final Map<String, Judged> judged = new TreeMap<>();
     final Map<String, InstanceStatus> statuses = new TreeMap<>();
     final Deque<Figures> series = new ArrayDeque<>();
+
+    /** The instances that have taken their heartbeats back, as one does that retires its service. */
+    final Set<String> left = new HashSet<>();
 
     /** For an observed consumer group: whether it has members. */
     @Nullable

@@ -207,6 +207,15 @@ public final class View {
                 : Health.of(facts(service), null, Math.floorDiv(time, 1000));
     }
 
+    /** Whether an instance has retired it. That is heard from the heartbeats at once, and from the fold only later. */
+    public boolean isLeaving(Service service) {
+        Pulse pulse = service.pulse;
+        return pulse != null
+                && facts(service).instances().stream()
+                        .anyMatch(
+                                instance -> pulse.left.contains(instance.first().run()));
+    }
+
     public Collection<InstanceStatus> statuses(Service service) {
         return service.pulse == null ? List.of() : service.pulse.statuses.values();
     }

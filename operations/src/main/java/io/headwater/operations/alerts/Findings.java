@@ -10,6 +10,7 @@ import io.headwater.runtime.Glob;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -73,13 +74,15 @@ final class Findings {
         return (others ? view.services() : view.services(pipeline))
                 .filter(service ->
                         globs.stream().anyMatch(glob -> glob.matches(service.namespace() + "/" + service.name())))
+                .filter(service -> !view.isLeaving(service))
                 .toList();
     }
 
     private static @Nullable Double quality(View view, Service service) {
         return view.series(service).stream()
-                .reduce((earlier, later) -> later)
                 .map(Figures::quality)
+                .filter(Objects::nonNull)
+                .reduce((earlier, later) -> later)
                 .orElse(null);
     }
 

@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
  * and notes them in a table {@code history} in the same transaction, so the source itself knows what was committed.
  */
 final class Orders implements AutoCloseable {
-    private static final int FIRST_ROWS = 1000;
-    private static final long PAUSE_NANOS = 100_000_000;
-    private static final int TRANSACTIONS_PER_DDL = 50;
+    private static final int FIRST_ROWS = 500;
+    private static final long PAUSE_NANOS = 200_000_000;
+    private static final int TRANSACTIONS_PER_DDL = 25;
     private static final int MOST_EXTRA_COLUMNS = 3;
 
     private final TestDatabase database;

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
@@ -70,7 +71,10 @@ public final class Faults {
                 .map(cause -> cause instanceof SQLException ? firstLine(cause) : String.valueOf(cause.getMessage()))
                 .orElseGet(() -> root instanceof KafkaException ? "Kafka: " + firstLine(root) : root.toString())
                 .strip();
-        return text.endsWith(".") || text.endsWith(";") ? text : text + ".";
+        return (text.matches("(?s).*[.;?]") ? text : text + ".")
+                + (root instanceof AuthorizationException
+                        ? " Give this user the ACLs that docs/security.md lists."
+                        : "");
     }
 
     private static boolean speaksForItself(Throwable cause) {

@@ -30,7 +30,7 @@ public final class Daemon implements AutoCloseable {
     /** Does not start it. It will run in the log's folder. */
     public Daemon(ProcessBuilder command, Path log) {
         this.log = log;
-        this.command = command.directory(log.toAbsolutePath().getParent().toFile())
+        this.command = command.directory(log.resolveSibling(".").toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(log.toFile()));
     }

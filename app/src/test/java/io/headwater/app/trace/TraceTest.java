@@ -62,6 +62,7 @@ class TraceTest {
                     from: NAME.clean
                     to: NAME.masked
                     steps:
+                      - {lookup: NAME.notes, on: {id: case when sale = 8 then 3 else 1 end}, else: fail}
                       - mask: {email: {partial: {first: 1}}}
                       - drop: [secret]
                   copier: {from: NAME.old, to: NAME.copied, steps: [{check: is positive, that: id > 0}]}
@@ -181,6 +182,23 @@ class TraceTest {
         JsonNode cut = http.get("/api/v1/nodes/" + topic("lines") + "/trace?limit=2&key=day%3D2027-01-02,shop%3Da");
         assertThat(cut.path("changes")).hasSize(2);
         assertThat(cut.path("truncated").asBoolean()).isTrue();
+    }
+
+    @Test
+    void aRowThatAReplayLetPassIsFollowedFromThere() throws Exception {
+        rig.source.execute("INSERT INTO sales VALUES (8, 1, 'de', 'open', 'a@b')");
+        await(target("sales"), "8", "quarantined");
+        rig.source.execute(
+                "INSERT INTO notes VALUES (3)", "UPDATE sales SET amount = 2 WHERE id BETWEEN 2000 AND 12000");
+        eventually(() -> assertThat(rig.target.rows("SELECT count(*) FROM sales WHERE amount = 2"))
+                .containsExactly("10001"));
+
+        assertThat(Main.commandLine().execute("replay", rig.file.toString(), "masker"))
+                .isZero();
+        assertThat(await(target("sales"), "8", "arrived")
+                        .at("/changes/0/steps/2/reason")
+                        .asText())
+                .contains("replay");
     }
 
     @Test

@@ -1009,7 +1009,7 @@ components:
         rule: {type: string, description: The rule that held it back}
         hosts: {$ref: "#/components/schemas/Names", description: Where the service ran at the time}
         time: {$ref: "#/components/schemas/Time"}
-        tookMs: {type: integer, description: "Since the step before, or for the first step since the commit"}
+        tookMs: {type: integer, description: "Since the step before, or for the first step since the commit or the read"}
         partition: {type: integer}
         offset: {type: integer}
         row: {type: array, description: As it was written, items: {$ref: "#/components/schemas/TraceCell"}}

@@ -20,7 +20,8 @@ record Found(
         @Nullable String key,
         long timestamp,
         @Nullable Instant judgedAt,
-        @Nullable Change change) {
+        @Nullable Change change,
+        boolean isTombstone) {
 
     /** Names the record. */
     record Place(TopicPartition partition, long offset) {}

@@ -1,14 +1,14 @@
 package io.headwater.operations.trace;
 
-import static java.util.Objects.requireNonNull;
-
 import io.headwater.runtime.Cluster;
 import io.headwater.wire.ChangeDeserializer;
 import io.headwater.wire.Topics;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
@@ -37,6 +38,7 @@ final class Search implements AutoCloseable {
     private final Cluster cluster;
     private final ChangeDeserializer decoder;
     private final long deadline = System.nanoTime() + LONGEST.toNanos();
+    private final Map<String, Optional<TopicDescription>> topics = new HashMap<>();
     private final Queue<Sieve> idle = new ConcurrentLinkedQueue<>();
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
@@ -68,17 +70,24 @@ final class Search implements AutoCloseable {
 
     /** All that has been written from the first record of this time or later. A commit may show only a moment after. */
     Span since(TopicPartition partition, long timestamp) {
-        long end =
-                requireNonNull(Topics.ends(cluster.admin(), List.of(partition)).get(partition));
-        long first = offset(partition, OffsetSpec.forTimestamp(timestamp), IsolationLevel.READ_UNCOMMITTED)
+        long end = offset(partition, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED)
                 .offset();
+        long first = first(partition, timestamp).offset();
         return new Span(partition, first < 0 ? end : first, end);
     }
 
     /** The timestamp of the first record that the partition still holds. */
     Optional<Long> oldest(TopicPartition partition) {
-        ListOffsetsResultInfo first = offset(partition, OffsetSpec.forTimestamp(0), IsolationLevel.READ_UNCOMMITTED);
+        ListOffsetsResultInfo first = first(partition, 0);
         return first.offset() < 0 ? Optional.empty() : Optional.of(first.timestamp());
+    }
+
+    /** Empty for a topic that has been deleted. */
+    Optional<TopicDescription> topic(String name) {
+        return topics.computeIfAbsent(
+                name,
+                unused -> Optional.ofNullable(
+                        Topics.describe(cluster.admin(), List.of(name)).get(name)));
     }
 
     /** Reads a span from its start, as {@link Sieve#read} does. */
@@ -96,20 +105,21 @@ final class Search implements AutoCloseable {
 
     /** The wanted records of a span: all, or the newest, once more than {@code enough} have a key. */
     Result scan(Span span, Collection<String> keys, Predicate<Found> wanted, int enough) {
-        Queue<Future<List<Found>>> running = new ConcurrentLinkedQueue<>();
+        Queue<Future<List<Found>>> running = new ArrayDeque<>();
         List<Found> found = new ArrayList<>();
         long next = span.to;
-        do {
-            while (running.size() < THREADS
-                    && next > span.from
-                    && keyed(found) <= enough
-                    && System.nanoTime() < deadline) {
+        while (true) {
+            boolean goesOn = next > span.from && keyed(found) <= enough && System.nanoTime() < deadline;
+            if (goesOn && running.size() <= THREADS) {
                 Span chunk = new Span(span.partition, Math.max(span.from, next - CHUNK), next);
                 running.add(threads.submit(() -> newest(chunk, keys, wanted, enough)));
                 next = chunk.from;
+            } else if (running.isEmpty()) {
+                break;
+            } else {
+                found.addAll(Topics.await(running.remove()));
             }
-            Optional.ofNullable(running.poll()).map(Topics::await).ifPresent(found::addAll);
-        } while (!running.isEmpty() || (next > span.from && keyed(found) <= enough && System.nanoTime() < deadline));
+        }
         found.sort(Comparator.comparingLong(Found::offset));
         return new Result(found, span.to - next, next <= span.from);
     }
@@ -144,7 +154,15 @@ final class Search implements AutoCloseable {
         return found.stream().filter(record -> record.key() != null).count();
     }
 
+    private ListOffsetsResultInfo first(TopicPartition partition, long timestamp) {
+        return offset(partition, OffsetSpec.forTimestamp(timestamp), IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    /** Kafka's client would wait a minute for a partition that is not there. Here it is empty. */
     private ListOffsetsResultInfo offset(TopicPartition partition, OffsetSpec spec, IsolationLevel level) {
+        if (topic(partition.topic()).map(topic -> topic.partitions().size()).orElse(0) <= partition.partition()) {
+            return new ListOffsetsResultInfo(-1, -1, Optional.empty());
+        }
         return Topics.await(cluster.admin()
                 .listOffsets(Map.of(partition, spec), new ListOffsetsOptions(level))
                 .partitionResult(partition));

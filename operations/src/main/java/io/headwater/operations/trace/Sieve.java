@@ -124,7 +124,13 @@ final class Sieve implements AutoCloseable {
             change = null;
         }
         return new Found(
-                partition, record.offset(), record.key(), record.timestamp(), JudgedAt.in(record.headers()), change);
+                partition,
+                record.offset(),
+                record.key(),
+                record.timestamp(),
+                JudgedAt.in(record.headers()),
+                change,
+                record.value() == null);
     }
 
     /** Reads from the fetched bytes where they lie. */

@@ -21,9 +21,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +74,6 @@ public final class Tracer {
     private final class Attempt implements AutoCloseable {
         private final Way way;
         private final Search search;
-        private final Map<String, TopicDescription> topics;
         private final Targets targets = new Targets();
         private final Map<Lane.Rules, Judging> judgings = new HashMap<>();
         private final Set<Found.Place> met = new HashSet<>();
@@ -85,7 +84,6 @@ public final class Tracer {
         Attempt(Way way, Search search) {
             this.way = way;
             this.search = search;
-            this.topics = Topics.describe(cluster.admin(), way.topics());
         }
 
         Trace run(TypedKey typed, int limit) {
@@ -133,13 +131,13 @@ public final class Tracer {
 
         /** Lanes whose tables have a key of another shape, as in a cascade, are left out. */
         private Map<Lane, List<String>> keys(TypedKey typed) {
-            Map<String, TableSchema> tables = SharedTopics.tables(cluster.registry(), topics.keySet());
+            Map<String, TableSchema> tables = SharedTopics.tables(cluster.registry(), way.topics());
             Map<Lane, List<String>> keys = new LinkedHashMap<>();
             BadTraceException refusal = new BadTraceException("Cannot trace a row of "
                     + way.asked().name() + ": the topics " + way.topics() + " no longer exist.");
             for (Lane lane : way.lanes().values()) {
                 try {
-                    if (topics.containsKey(Lane.topicOf(lane.node))) {
+                    if (search.topic(Lane.topicOf(lane.node)).isPresent()) {
                         keys.put(lane, spellings(typed, tables.get(lane.node.name())));
                     }
                 } catch (BadTraceException e) {
@@ -155,7 +153,12 @@ public final class Tracer {
         /** In other people's topics, the Kafka key is whatever they chose. */
         private List<String> spellings(TypedKey typed, @Nullable TableSchema table) {
             if (table != null && !table.key().isEmpty()) {
-                return typed.in(table, way.keyNames());
+                List<String> keys = typed.in(table, way.keyNames());
+                return table.engine() != null
+                        ? keys
+                        : Stream.concat(keys.stream(), Stream.of(typed.text()))
+                                .distinct()
+                                .toList();
             } else if (table != null && table.engine() != null) {
                 throw new BadTraceException("Cannot trace a row of " + table.name()
                         + ": the table has no key. Name one with the producer's setting key.");
@@ -173,7 +176,7 @@ public final class Tracer {
             steps.add(new Draft(
                             writer == null ? null : writer.actor(),
                             writer == null ? null : writer.from(),
-                            origin.commitTime())
+                            origin.commitTime() == null ? origin.readTime() : origin.commitTime())
                     .wrote(start.lane().node, record)
                     .at(record.writtenAt())
                     .row(start.lane().sight.row(change))
@@ -184,7 +187,7 @@ public final class Tracer {
                     .map(Step::outcome)
                     .reduce(Outcome.ARRIVED, (one, other) -> one.compareTo(other) > 0 ? one : other);
             return new Journey(
-                    Words.type(change),
+                    Words.type(record),
                     worst,
                     Words.summary(steps),
                     origin.system(),
@@ -241,7 +244,7 @@ public final class Tracer {
         }
 
         private TopicDescription topic(Lane lane) {
-            return Objects.requireNonNull(topics.get(Lane.topicOf(lane.node)));
+            return search.topic(Lane.topicOf(lane.node)).orElseThrow();
         }
     }
 }

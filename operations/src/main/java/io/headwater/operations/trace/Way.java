@@ -162,29 +162,24 @@ record Way(Trace.Node asked, List<String> keyNames, Map<String, Lane> lanes) {
             return found;
         }
 
-        /** The names of the input's columns that go on into a visible column, and not only under a mask. */
+        /** The names of the input's columns whose values go on, unmasked and as the same column, into a visible one. */
         private Set<String> shownBefore(Hop hop) {
-            Set<String> after = visible.get(hop.to);
-            Set<String> masked =
-                    hop.links.stream().filter(Link::masking).map(Link::toColumn).collect(Collectors.toSet());
-            Set<String> shown = new HashSet<>();
-            columns(hop.from).forEach(column -> {
-                List<Link> own = hop.links.stream()
-                        .filter(link -> !link.indirect() && link.fromColumn().equals(column.name()))
-                        .toList();
-                Stream<String> successors = isRules(hop.service)
-                        ? columns(hop.to)
-                                .filter(output -> idOf(output).equals(idOf(column)))
-                                .map(Column::name)
-                        : own.stream().map(Link::toColumn);
-                if (successors.anyMatch(name -> (after == null || after.contains(name))
-                        && !masked.contains(name)
-                        && (own.stream().noneMatch(Link::masking)
-                                || own.stream().anyMatch(link -> link.toColumn().equals(name))))) {
-                    shown.add(column.name());
-                }
-            });
-            return shown;
+            Set<String> open = new HashSet<>(
+                    requireNonNullElse(visible.get(hop.to), ids(hop.to).keySet()));
+            hop.links.stream().filter(Link::masking).forEach(link -> open.remove(link.toColumn()));
+            Map<String, String> before = ids(hop.from);
+            Map<String, String> after = ids(hop.to);
+            return hop.links.stream()
+                    .filter(link -> !link.indirect() && open.contains(link.toColumn()))
+                    .filter(link -> !isRules(hop.service)
+                            || Objects.equals(before.get(link.fromColumn()), after.get(link.toColumn())))
+                    .map(Link::fromColumn)
+                    .collect(Collectors.toCollection(HashSet::new));
+        }
+
+        /** By the columns' names. */
+        private Map<String, String> ids(Dataset dataset) {
+            return columns(dataset).collect(Collectors.toMap(Column::name, Walk::idOf, (first, second) -> first));
         }
 
         private Lane lane(Dataset topic) {

@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Words {
     private Words() {}
 
-    static String type(@Nullable Change change) {
+    static String type(Found record) {
+        Change change = record.change();
         if (change == null) {
-            return "unreadable";
+            return record.isTombstone() ? "delete" : "unreadable";
         }
         return change.type() == ChangeType.SNAPSHOT_END ? "absent" : Json.label(change.type());
     }

@@ -4,15 +4,19 @@ import io.headwater.lineage.rest.Problems;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.router.Endpoint;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Decides, before any route runs or any socket opens, whether a request may be answered. */
 final class Access {
+    private static final Pattern GUARDED = Pattern.compile("/(api|registry|services|metrics)(/.*)?");
+
     private final Keyring keyring;
     private final Login login;
 
@@ -54,22 +58,29 @@ final class Access {
         }
     }
 
-    /** What matches without an endpoint is the UI's own page or file, or a HEAD, for which no route runs. */
+    /** What matches without an endpoint is the UI's own page or file, or a HEAD, which Javalin answers by itself. */
     private void authorize(Context request) {
         Endpoint route = request.endpoints().matchedHttpEndpoint();
         if (route != null) {
             Rights.needed(route.method.name(), route.path).ifPresent(right -> require(request, right));
+        } else if (request.method().equals(HandlerType.HEAD)
+                && GUARDED.matcher(request.path()).matches()) {
+            known(request);
         }
     }
 
     private void require(Context request, Right needed) {
+        if (!known(request).contains(needed)) {
+            throw new ForbiddenResponse("This needs a token with the right " + needed.word() + ".");
+        }
+    }
+
+    private Set<Right> known(Context request) {
         Set<Right> rights = login.rights(request);
         if (rights.isEmpty()) {
             throw Login.refusal(
                     request, "Log in, or send a token as Authorization: Bearer or as the password of a Basic login.");
         }
-        if (!rights.contains(needed)) {
-            throw new ForbiddenResponse("This needs a token with the right " + needed.word() + ".");
-        }
+        return rights;
     }
 }

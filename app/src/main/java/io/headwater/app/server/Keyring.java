@@ -57,15 +57,18 @@ final class Keyring {
         return found;
     }
 
-    List<Token> byPass(String pass) {
+    /** The tokens that signed this pass. A forged one is a guess like any other. */
+    List<Token> byPass(String pass, String address) {
         Matcher parts = PASS.matcher(pass);
         if (!parts.matches()
                 || Long.parseLong(parts.group(2)) <= clock.instant().getEpochSecond()) {
             return List.of();
         }
-        return tokens.stream()
+        List<Token> found = tokens.stream()
                 .filter(token -> token.signed(parts.group(1), parts.group(3)))
                 .toList();
+        count(new Use(address, found), pass);
+        return found;
     }
 
     String pass(Token token) {

@@ -48,7 +48,8 @@ final class Login {
         List<Token> tokens = header == null ? List.of() : keyring.bySecret(secret(header), request.ip());
         return rights(
                 tokens.isEmpty()
-                        ? keyring.byPass(Objects.requireNonNullElse(request.cookie(cookieName(request)), ""))
+                        ? keyring.byPass(
+                                Objects.requireNonNullElse(request.cookie(cookieName(request)), ""), request.ip())
                         : tokens);
     }
 

@@ -77,8 +77,12 @@ class AccessTest {
                 }
             }
         }
-        assertThat(http.send("HEAD", "/api/v1/nodes/x/trace", "").headers().firstValue("Ran"))
-                .isEmpty();
+        assertThat(http.send("HEAD", "/api/v1/nodes/x/trace", "").statusCode()).isEqualTo(401);
+        for (String path : List.of("//metrics", "/x/../metrics", "/%6detrics", "/METRICS", "/metrics;x")) {
+            assertThat(http.send("GET", path, "").headers().firstValue("Ran"))
+                    .as(path)
+                    .isEmpty();
+        }
         for (String header : List.of("Basic !", "Basic", "Bearer", "only-lineage", "Digest only-lineage")) {
             assertThat(http.send("GET", "/metrics", "", "Authorization", header).statusCode())
                     .isEqualTo(401);
@@ -130,11 +134,12 @@ class AccessTest {
         Keyring keyring = new Keyring(TOKENS, now::get);
         String pass = keyring.pass(TOKENS.get(0));
 
-        assertThat(new Keyring(TOKENS, now::get).byPass(pass)).containsExactly(TOKENS.get(0));
-        assertThat(new Keyring(TOKENS.subList(1, 3), now::get).byPass(pass)).isEmpty();
-        assertThat(keyring.byPass(pass.replaceFirst("1\\.1", "1.2"))).isEmpty();
+        assertThat(new Keyring(TOKENS, now::get).byPass(pass, "a")).containsExactly(TOKENS.get(0));
+        assertThat(new Keyring(TOKENS.subList(1, 3), now::get).byPass(pass, "a"))
+                .isEmpty();
+        assertThat(keyring.byPass(pass.replaceFirst("1\\.1", "1.2"), "a")).isEmpty();
         now.set(now.get().plus(Keyring.PASS_LASTS));
-        assertThat(keyring.byPass(pass)).isEmpty();
+        assertThat(keyring.byPass(pass, "a")).isEmpty();
     }
 
     @Test
@@ -145,9 +150,12 @@ class AccessTest {
         for (int i = 0; i < Keyring.MOST_GUESSES; i++) {
             keyring.bySecret("guess " + i, "a");
             keyring.bySecret("outdated", "b");
+            keyring.byPass(keyring.pass(new Token("guess " + i, Set.of())), "c");
         }
 
         assertThatThrownBy(() -> keyring.bySecret("only-admin", "a")).isInstanceOf(TooManyRequestsResponse.class);
+        assertThatThrownBy(() -> keyring.byPass(keyring.pass(TOKENS.get(0)), "c"))
+                .isInstanceOf(TooManyRequestsResponse.class);
         assertThat(keyring.bySecret("only-data", "a")).hasSize(1);
         assertThat(keyring.bySecret("only-admin", "b")).hasSize(1);
         now.set(now.get().plusSeconds(60));

@@ -8,6 +8,7 @@ import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
@@ -16,6 +17,16 @@ import org.apache.avro.io.EncoderFactory;
 import org.junit.jupiter.api.Test;
 
 class NestedJsonTest {
+    @Test
+    void aSchemaOfMoreThanAThousandLevelsIsRefused() {
+        Schema deep = Stream.iterate(Schema.create(Schema.Type.INT), Schema::createArray)
+                .skip(1_001)
+                .findFirst()
+                .orElseThrow();
+
+        assertThatThrownBy(() -> NestedJson.reader(deep)).hasMessageContaining("deeper than 1000 levels");
+    }
+
     @Test
     void nestedValuesArePlainJsonAndLogicalTypesKeepTheirMeaning() throws IOException {
         Change change = read("""

@@ -122,10 +122,14 @@ public final class ServiceReport implements AutoCloseable {
         groups.add(groupId);
     }
 
-    /** Sets the state, which begins as {@code STARTING}. */
+    /** Sets the state, which begins as {@code STARTING}. A standby's lag and snapshots are another instance's by now. */
     public synchronized void state(ServiceState state) {
         if (this.state != state && !closed) {
             this.state = state;
+            if (state == ServiceState.STANDBY) {
+                snapshots.clear();
+                lag(null, null);
+            }
             onChange.run();
         }
     }

@@ -32,6 +32,19 @@ class ServiceReportTest {
     }
 
     @Test
+    void theRowsThatSnapshotsHaveLeftAreTheLagUntilAnotherInstanceTakesOver() {
+        report.lag(null, 40L);
+        report.snapshot("sales", 10, 100L, false);
+        assertThat(report.glance().lagRows()).isEqualTo(90);
+
+        report.state(ServiceState.STANDBY);
+
+        InstanceStatus standby = report.glance();
+        assertThat(new Lag(standby.lagRows(), standby.lagMillis())).isEqualTo(Lag.UNKNOWN);
+        assertThat(standby.snapshots()).isEmpty();
+    }
+
+    @Test
     void ofVeryManyDatasetsThoseThatAreBehindOrBusyAreListed() throws IOException {
         for (int i = 0; i < 5_000; i++) {
             report.rowsFrom("erp.public.table_" + i).add(i == 4_998 ? 1_000 : 0);

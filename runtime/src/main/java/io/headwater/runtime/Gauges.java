@@ -1,6 +1,8 @@
 package io.headwater.runtime;
 
+import io.headwater.metadata.Lag;
 import java.time.Duration;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -37,8 +39,10 @@ final class Gauges implements AutoCloseable {
         timer.execute(this::measure);
     }
 
-    void resumed() {
+    /** From now on the lag is the service's to report. */
+    synchronized void resumed() {
         pausedAt = null;
+        context.report().lag(null, null);
     }
 
     @Override
@@ -58,14 +62,21 @@ final class Gauges implements AutoCloseable {
 
     private void measureLag(long since) {
         if (service.inputs().isEmpty()) {
-            context.report().lag(null, Math.max(0, System.currentTimeMillis() - since));
+            ifPaused(() -> context.report().lag(null, Math.max(0, System.currentTimeMillis() - since)));
             return;
         }
         try (Backlog backlog = new Backlog(context.cluster())) {
-            context.report().lag(backlog.after(service.offsets(context.cluster(), context.id())));
+            Map<String, Lag> lags = backlog.after(service.offsets(context.cluster(), context.id()));
+            ifPaused(() -> context.report().lag(lags));
         } catch (Exception e) {
             context.log().debug("Cannot measure the lag", e);
-            context.report().lag(null, null);
+            ifPaused(() -> context.report().lag(null, null));
+        }
+    }
+
+    private synchronized void ifPaused(Runnable report) {
+        if (pausedAt != null) {
+            report.run();
         }
     }
 

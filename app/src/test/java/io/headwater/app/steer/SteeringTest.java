@@ -8,7 +8,10 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.headwater.app.Http;
 import io.headwater.app.Main;
 import io.headwater.app.Rig;
+import io.headwater.app.pipeline.PipelineFile;
 import io.headwater.app.run.Runner;
+import io.headwater.testing.TestMySql;
+import io.headwater.testing.TestPostgres;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.http.HttpResponse;
@@ -106,6 +109,39 @@ class SteeringTest {
                     .doesNotContain(rig.name));
             assertThat(api.http.send("POST", "/api/v1/services/none/pause", "").statusCode())
                     .isEqualTo(404);
+        }
+    }
+
+    @Test
+    void bothInstancesOfABinlogProducerPauseAndOneGoesOn() throws Exception {
+        try (Rig rig = new Rig(
+                folder,
+                TestMySql.sharedMariadb().database(),
+                TestPostgres.shared().database())) {
+            rig.source.execute(
+                    "CREATE TABLE sales (id int PRIMARY KEY, amount int)", "INSERT INTO sales VALUES (1, 1)");
+            rig.start();
+            rig.start("producer");
+            eventually(() -> assertThat(amounts(rig)).hasSize(1));
+
+            eventually(() ->
+                    assertThat(run(0, "pause", rig.file.toString(), "producer")).contains("is paused"));
+            rig.source.execute("INSERT INTO sales VALUES (2, 2)");
+            long binlogs = rig.source.rows("SHOW BINARY LOGS").stream()
+                    .mapToLong(row -> Long.parseLong(row.split("\\|", -1)[1]))
+                    .sum();
+            assertThat(PipelineFile.read(rig.file)
+                            .services()
+                            .get(0)
+                            .retainedLog("")
+                            .orElseThrow())
+                    .isPositive()
+                    .isGreaterThanOrEqualTo(binlogs);
+            assertThat(rig.codes("sales")).doesNotContain("I");
+            run(0, "resume", rig.file.toString(), "producer");
+
+            eventually(() -> assertThat(amounts(rig)).containsExactly("1", "2"));
+            assertThat(rig.codes("sales")).containsOnlyOnce("I");
         }
     }
 

@@ -11,9 +11,9 @@ record PostgresTeam(String name) implements Team {
     private static final String END_STALLED = """
             SELECT pg_terminate_backend(pid) FROM pg_stat_activity
             WHERE application_name = ? AND usename = session_user AND wait_event_type = 'Client'
-              AND state_change < now() - interval '%d seconds'
+              AND state_change < now() - ? * interval '1 second'
               AND pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_stat_activity
-                          WHERE application_name = ? AND wait_event_type = 'Lock')""".formatted(SILENCE.toSeconds());
+                          WHERE application_name = ? AND wait_event_type = 'Lock')""";
 
     @Override
     public void enlist(Connection member) throws SQLException {
@@ -22,6 +22,6 @@ record PostgresTeam(String name) implements Team {
 
     @Override
     public void endStalled(Connection outsider) throws SQLException {
-        Sql.list(outsider, END_STALLED, row -> row.getBoolean(1), name, name);
+        Sql.list(outsider, END_STALLED, row -> row.getBoolean(1), name, SILENCE.toSeconds(), name);
     }
 }

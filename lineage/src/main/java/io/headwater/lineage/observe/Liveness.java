@@ -9,13 +9,15 @@ import io.headwater.lineage.graph.Service;
 import io.headwater.lineage.graph.ServiceFacts;
 import io.headwater.lineage.graph.View;
 import io.headwater.metadata.InstanceStatus;
+import io.headwater.metadata.ServiceState;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Notes when an instance's heartbeats cease or resume. Heartbeats leave no history, but which instances were live
- * decides which edges held, so the change is stored, dated by the heartbeat and thus the same on every server.
+ * decides which edges held, so the change is stored, dated by the heartbeat and thus the same on every server. An
+ * instance that has handed its work over sees no more schema changes, so what it once declared ceases to count too.
  */
 public final class Liveness {
     /** How long an instance may be silent after an event, before its first heartbeat or its last event is overdue. */
@@ -42,8 +44,9 @@ public final class Liveness {
         InstanceStatus status = view.status(service, run);
         long heard = status == null ? Long.MIN_VALUE : Times.ofMillis(status.time());
         if (status != null && status.liveAt(view.nowMillis())) {
-            boolean back = instance.phase() == Phase.LOST && heard > instance.lastTime();
-            return back ? Occasion.of(heard, run, Phase.ACTIVE) : null;
+            boolean rests = status.state() == ServiceState.STANDBY || status.state() == ServiceState.PAUSED;
+            Phase phase = rests ? Phase.LOST : Phase.ACTIVE;
+            return instance.phase() != phase && heard > instance.lastTime() ? Occasion.of(heard, run, phase) : null;
         }
         long last = Math.max(heard, instance.lastTime());
         boolean overdue = (status != null && status.heartbeatMillis() > 0 && heard >= instance.lastTime())

@@ -64,7 +64,7 @@ public final class FaultRun {
      */
     public static Result run(Plan plan, Launcher launcher, Path folder, Consumer<String> progress) throws Exception {
         ExecutorService threads = Executors.newCachedThreadPool();
-        try (Site site = new Site()) {
+        try (Site site = new Site(progress)) {
             Runtime.getRuntime().addShutdownHook(new Thread(site::close));
             try {
                 site.start(folder, launcher, plan);
@@ -105,7 +105,7 @@ public final class FaultRun {
         for (Api server : site.servers) {
             site.await("the first graph", () -> {
                 Route.requireSame("the lineage graph", graph, server.graph());
-                return true;
+                return server.services().values().stream().noneMatch(service -> service.has("disagreeing"));
             });
         }
         Route.requireSame("errors", List.of(), site.errors());

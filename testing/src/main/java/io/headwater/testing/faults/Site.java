@@ -19,6 +19,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.utils.Utils;
 
@@ -34,6 +35,8 @@ final class Site implements AutoCloseable {
 
     /** It only ends a run that hangs. */
     private static final Duration PATIENCE = Duration.ofMinutes(4);
+
+    private static final Duration NOTICE = Duration.ofSeconds(30);
 
     private static final String PIPELINE = """
             name: faults
@@ -66,8 +69,14 @@ final class Site implements AutoCloseable {
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>(List.of(brokers));
     private final List<String> exits = new CopyOnWriteArrayList<>();
 
+    private final Consumer<String> progress;
+
     /** A database server. */
     record Database(String name, TestProxy proxy, Runnable crash, Runnable start) {}
+
+    Site(Consumer<String> progress) {
+        this.progress = progress;
+    }
 
     /** Whatever happens, the caller closes the site. */
     void start(Path folder, FaultRun.Launcher launcher, Plan plan) throws IOException, InterruptedException {
@@ -124,6 +133,7 @@ final class Site implements AutoCloseable {
     /** Asks until the answer is true and no exception. Meanwhile it does a service manager's job. */
     void await(String what, Callable<Boolean> condition) throws InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long notice = System.nanoTime() + NOTICE.toNanos();
         Exception last = null;
         while (System.nanoTime() < deadline) {
             try {
@@ -135,6 +145,10 @@ final class Site implements AutoCloseable {
                 throw e;
             } catch (Exception e) {
                 last = e;
+            }
+            if (System.nanoTime() > notice) {
+                notice += NOTICE.toNanos();
+                progress.accept("Waiting for " + what + (last == null ? "" : ": " + last));
             }
             instances().forEach(this::restartIfExited);
             TimeUnit.MILLISECONDS.sleep(300);

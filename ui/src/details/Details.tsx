@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Crosshair, KeyRound, Radar, Waves } from "lucide-react";
+import { Crosshair, KeyRound, Radar, RadioTower, Waves } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { live, nodeQuery } from "../api/client";
@@ -7,10 +7,12 @@ import type { Column, NodeDetails } from "../api/types";
 import { describe, lookOf } from "../nodes/appearance";
 import { StateBadge } from "../nodes/Badge";
 import { Tile } from "../nodes/Tile";
+import { useRight } from "../session/session";
 import { address, nodeAddress } from "../shell/address";
 import { Filter } from "../shell/Heading";
 import { Loaded } from "../shell/Loaded";
 import { Paged } from "../shell/Paged";
+import { ServiceStatus } from "../status/ServiceStatus";
 import { Ago } from "../text/Ago";
 import { contains, count, plural } from "../text/format";
 import { Charts } from "./Charts";
@@ -38,6 +40,7 @@ export function Details({ id, at, isFocus, onColumn, onClose }: Props) {
                 <p className="error code">{node.lastError.message}</p>
               </Section>
             )}
+            {node.kind === "service" && !at && <ServiceStatus node={node} />}
             {node.kind === "service" && !at && <Charts node={node} />}
             <Instances node={node} />
             <Rules node={node} />
@@ -56,6 +59,7 @@ export function Details({ id, at, isFocus, onColumn, onClose }: Props) {
 }
 
 function Summary({ node, isFocus }: { node: NodeDetails; isFocus: boolean }) {
+  const seesRows = useRight("data");
   return (
     <section>
       <PanelName look={lookOf(node)} name={node.name}>
@@ -73,6 +77,11 @@ function Summary({ node, isFocus }: { node: NodeDetails; isFocus: boolean }) {
         <Link className="button" href={nodeAddress(node.id, "impact")}>
           <Radar size={13} /> What it feeds
         </Link>
+        {node.role === "feed" && seesRows && (
+          <Link className="button" href={nodeAddress(node.id, "feed")}>
+            <RadioTower size={13} /> Address and records
+          </Link>
+        )}
         {node.topology && (
           <Link className="button" href={nodeAddress(node.id, "topology")}>
             <Waves size={13} /> Open topology

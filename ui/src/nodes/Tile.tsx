@@ -1,4 +1,5 @@
 import {
+  Activity,
   AppWindow,
   ArrowDownToLine,
   ArrowUpFromLine,
@@ -56,6 +57,7 @@ const icons = {
   pipeline: Workflow,
   landscape: Network,
   history: History,
+  status: Activity,
 };
 
 const logos = {

@@ -42,6 +42,7 @@ export function engineName(engine: string): string {
 /** What a node is, in two or three words: "PostgreSQL table", "Rule service", "Airflow task". */
 export function describe(node: Node): string {
   if (node.internal) return "Internal topic";
+  if (node.engine === "feed") return "Table in a feed";
   const noun = node.kind === "service" ? (node.role ?? "service") : node.kind;
   const known = node.kind === "service" ? roles.get(noun) : undefined;
   return (
@@ -58,7 +59,7 @@ export function sendsHeartbeats({ role = "" }: Node): boolean {
 }
 
 export function lookOf({ kind, role, engine }: Node): Look {
-  return { hue: kind, glyph: isIcon(role) ? role : isLogo(engine) ? engine : kind };
+  return { hue: kind, glyph: isIcon(role) ? role : engine === "feed" || isLogo(engine) ? engine : kind };
 }
 
 const tones: Record<Exclude<State, "unknown">, Tone> = {

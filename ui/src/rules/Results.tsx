@@ -1,9 +1,9 @@
 import { Inbox } from "lucide-react";
+import type { Trial, TriedRow } from "../api/types";
 import type { Status } from "../nodes/appearance";
 import { Badge } from "../nodes/Badge";
 import { Notice } from "../shell/Loaded";
 import { Stats } from "../shell/Stats";
-import type { Trial, TriedRow } from "./trials";
 
 const fates: Record<TriedRow["fate"], Status> = {
   passed: { text: "Passed", tone: "good" },

@@ -2,11 +2,12 @@ import "./rules.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Check, Copy, FlaskConical, RefreshCw } from "lucide-react";
 import { useEffect, useState } from "react";
-import type { NodeDetails } from "../api/types";
+import { api, json } from "../api/client";
+import type { NodeDetails, RuleService, Trial } from "../api/types";
 import { Loaded, Notice } from "../shell/Loaded";
 import { Editor } from "./Editor";
 import { Results } from "./Results";
-import { asYaml, type KnownService, knownServices, type Trial, tryRules } from "./trials";
+import { asYaml } from "./yaml";
 
 const typingMs = 250;
 const example = `# Write steps as in the pipeline file, for example:
@@ -19,7 +20,7 @@ const example = `# Write steps as in the pipeline file, for example:
 /** Tries steps on a topic's recent records. For a rule service, it begins with that service's steps. */
 export function Workbench({ node }: { node: NodeDetails }) {
   const isTopic = node.kind === "topic";
-  const query = useQuery({ queryKey: ["rules"], queryFn: knownServices });
+  const query = useQuery({ queryKey: ["rules"], queryFn: () => json(api.GET("/rules")) });
   return (
     <Loaded query={query} what="the rules">
       {({ services }) => {
@@ -47,7 +48,7 @@ function useSettled(value: string): string {
   return settled;
 }
 
-function Bench({ service }: { service: KnownService }) {
+function Bench({ service }: { service: RuleService }) {
   // A draft outlives a look at another page.
   const draft = `workbench ${service.name} ${service.from}`;
   const [steps, setSteps] = useState(() => sessionStorage.getItem(draft) ?? service.steps);
@@ -57,7 +58,7 @@ function Bench({ service }: { service: KnownService }) {
   const request = { topic: service.from, steps: useSettled(steps), sample: useSettled(sample) };
   const query = useQuery({
     queryKey: ["trial", request],
-    queryFn: () => tryRules(request),
+    queryFn: () => json(api.POST("/rules/try", { body: request })),
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: false,
     gcTime: 0,

@@ -1,4 +1,5 @@
-import { Contrast, History, LayoutDashboard, type LucideIcon, Network, SearchX } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Activity, Contrast, History, LayoutDashboard, type LucideIcon, Network, SearchX } from "lucide-react";
 import { useEffect } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { HistoryPage } from "../history/HistoryPage";
@@ -7,6 +8,9 @@ import { LandscapePage } from "../landscape/LandscapePage";
 import { PipelinePage } from "../lineage/PipelinePage";
 import { NodePage } from "../nodes/NodePage";
 import { OverviewPage } from "../overview/OverviewPage";
+import { Login, LogOutButton } from "../session/Login";
+import { sessionQuery } from "../session/session";
+import { StatusPage } from "../status/StatusPage";
 import { Crash } from "./Crash";
 import { Notice } from "./Loaded";
 import { Outage } from "./Outage";
@@ -15,6 +19,7 @@ import { switchTheme } from "./theme";
 
 const sections: [path: string, name: string, icon: LucideIcon][] = [
   ["/", "Overview", LayoutDashboard],
+  ["/status", "Status", Activity],
   ["/landscape", "Landscape", Network],
   ["/history", "History", History],
 ];
@@ -23,6 +28,16 @@ export function App() {
   const [location] = useLocation();
   // On a phone the whole page scrolls, and each view starts at its top.
   useEffect(() => void scrollTo(0, 0), [location]);
+  const session = useQuery(sessionQuery);
+  // If the server does not answer, the views say so.
+  if (session.isPending && session.errorUpdateCount === 0) return null;
+  if (session.data?.loginRequired && !session.data.loggedIn) {
+    return (
+      <main>
+        <Login />
+      </main>
+    );
+  }
   return (
     <>
       <header className="top">
@@ -42,6 +57,7 @@ export function App() {
         <button type="button" className="button quiet square" title="Switch theme" onClick={switchTheme}>
           <Contrast size={15} />
         </button>
+        {session.data?.loggedIn && <LogOutButton />}
       </header>
       <Outage />
       <main>
@@ -50,6 +66,7 @@ export function App() {
             <Route path="/" component={OverviewPage} />
             <Route path="/nodes/:id/:view?">{({ id, view }) => <NodePage key={id} id={id} view={view ?? ""} />}</Route>
             <Route path="/pipeline" component={PipelinePage} />
+            <Route path="/status" component={StatusPage} />
             <Route path="/landscape" component={LandscapePage} />
             <Route path="/host" component={HostImpactPage} />
             <Route path="/history" component={HistoryPage} />

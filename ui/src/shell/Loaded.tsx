@@ -1,5 +1,5 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { CircleAlert, CloudOff, Hourglass, type LucideIcon, SearchX } from "lucide-react";
+import { CircleAlert, CloudOff, Hourglass, LockKeyhole, type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { Refusal } from "../api/client";
@@ -48,6 +48,13 @@ export function Failure({ error }: { error: Error }) {
   if (status === 503) {
     return (
       <Notice icon={Hourglass} title="The server is not ready yet">
+        {error.message}
+      </Notice>
+    );
+  }
+  if (status === 401 || status === 403) {
+    return (
+      <Notice icon={LockKeyhole} title="Not allowed">
         {error.message}
       </Notice>
     );

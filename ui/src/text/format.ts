@@ -28,6 +28,11 @@ export function duration(ms: number): string {
   return `${count(Math.round(seconds / 86_400))} days`;
 }
 
+export function bytes(size: number): string {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, size)) / 10));
+  return `${whole.format(Number((size / 1024 ** power).toFixed(1)))} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
+}
+
 export interface Lag {
   lagMs?: number;
   lagRecords?: number;
@@ -48,6 +53,11 @@ export function isBehind({ lagMs, lagRecords }: Lag): boolean {
 export function moment(time: string | number): string {
   const date = new Date(time);
   return Number.isNaN(date.getTime()) ? String(time) : dayAndTime.format(date);
+}
+
+/** With its milliseconds. */
+export function exactMoment(time: string): string {
+  return `${moment(time)}.${String(new Date(time).getMilliseconds()).padStart(3, "0")}`;
 }
 
 export function ago(time: string, now = Date.now()): string {

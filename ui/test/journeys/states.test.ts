@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { run, topic } from "../support/events";
 import { ingest, startServer } from "../support/server";
-import { expectAccessible, pathOf, test, text, titles } from "../support/visitor";
+import { expectAccessible, expectAccessibleEverywhere, pathOf, test, text, titles } from "../support/visitor";
 
 test("an empty server shows how to connect, fills by itself, and is missed when it goes", async ({
   open,
@@ -56,12 +56,7 @@ const views: [name: string, node: string | undefined, rest: string][] = [
 ];
 
 test.for(views)("the %s view passes axe in both themes, and fits a phone", async ([, node, rest], { open }) => {
-  const page = await open(node ? await pathOf(node, rest) : rest);
-  await expectAccessible(page);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.setViewportSize({ width: 360, height: 740 });
-  await expectAccessible(page);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await expectAccessibleEverywhere(await open(node ? await pathOf(node, rest) : rest));
 });
 
 test("the search dialog passes axe", async ({ open }) => {

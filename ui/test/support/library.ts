@@ -108,7 +108,10 @@ export async function fill(server: Server): Promise<void> {
     run("reports", "monthly-report", [{ ...archivedLoans, columns: undefined }], [report], hoursAgo(2)),
   ]);
   await beat(server, [
-    heartbeat(producer),
+    heartbeat(producer, {
+      retainedLogBytes: 1.5 * 2 ** 30,
+      snapshots: [{ table: "public.loans", rows: 250, estimatedRows: 1000, done: false }],
+    }),
     heartbeat(rules, { counters: ruleCounters }),
     heartbeat(loader(archivedLoans), {
       lagRows: 52_000,

@@ -30,13 +30,19 @@ export async function until(what: string, test: () => Promise<boolean>, seconds 
 }
 
 /** Starts the packaged server with an embedded broker, on free ports and in a folder of its own. */
-export async function startServer(javaOptions = "-Xmx1g -XX:TieredStopAtLevel=1", sections = {}) {
+export async function startServer(
+  javaOptions = "-Xmx1g -XX:TieredStopAtLevel=1",
+  sections: Record<string, object> = {},
+) {
   const command = join(distribution, "bin/headwater");
   if (!existsSync(command)) throw new Error(`${command} is missing. Run "mvn package" in the project's root first.`);
   const folder = mkdtempSync(join(tmpdir(), "headwater-ui-"));
   const [port, kafkaPort] = await freePorts(2);
-  const settings = { server: { port }, "embedded-kafka": { port: kafkaPort, "data-dir": join(folder, "data") } };
-  writeFileSync(join(folder, "ui.yaml"), JSON.stringify({ ...settings, ...sections }));
+  const settings = {
+    server: { port, ...sections.server },
+    "embedded-kafka": { port: kafkaPort, "data-dir": join(folder, "data") },
+  };
+  writeFileSync(join(folder, "ui.yaml"), JSON.stringify({ ...sections, ...settings }));
   const child = spawn(command, ["run", "ui.yaml"], { cwd: folder, env: { ...process.env, JAVA_OPTS: javaOptions } });
   const exited = once(child, "exit");
   let log = "";
@@ -65,9 +71,12 @@ export async function startServer(javaOptions = "-Xmx1g -XX:TieredStopAtLevel=1"
   return { server, stop };
 }
 
-export async function ask(server: { url: string }, path: string, body?: string) {
-  const headers = { "content-type": "application/json" };
-  const response = await fetch(`${server.url}/api/v1${path}`, body ? { method: "POST", headers, body } : {});
+export async function ask(server: { url: string; token?: string }, path: string, body?: string) {
+  const headers = {
+    "content-type": "application/json",
+    ...(server.token && { authorization: `Bearer ${server.token}` }),
+  };
+  const response = await fetch(`${server.url}/api/v1${path}`, { method: body ? "POST" : "GET", headers, body });
   if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
   return response.json();
 }

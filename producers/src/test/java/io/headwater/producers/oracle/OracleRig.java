@@ -114,7 +114,7 @@ final class OracleRig implements AutoCloseable {
 
     /** Runs until it has caught up. */
     void catchUp() {
-        start().catchUp().applyToEither(supervisor.ended(), done -> done).join();
+        start().catchUp().applyToEither(supervisor.ended(), done -> null).join();
         stop();
     }
 

@@ -163,7 +163,9 @@ class RedoTest {
                         .orElseThrow()
                         .toPlainString();
             } else if (value instanceof ByteBuffer bytes) {
-                return HexFormat.of().formatHex(bytes.array());
+                byte[] copy = new byte[bytes.remaining()];
+                bytes.get(copy);
+                return HexFormat.of().formatHex(copy);
             }
             return type.endsWith("ZONE") ? value.toString() : value.toString().replaceFirst("Z$", "");
         }

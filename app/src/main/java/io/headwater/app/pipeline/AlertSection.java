@@ -67,7 +67,7 @@ final class AlertSection {
     }
 
     private static Condition condition(Setting setting) {
-        String text = setting.word().toLowerCase(Locale.ROOT);
+        String text = setting.word().replaceAll("\\h", " ").strip().toLowerCase(Locale.ROOT);
         if (text.equals("down")) {
             return new Condition.Down();
         } else if (text.equals("failed")) {

@@ -24,7 +24,7 @@ class AlertSectionTest {
     void conditionsAreReadAsPeopleTypeThem() throws IOException {
         List<Alert> alerts = read(Stream.of(
                         "lag > 30s",
-                        "LAG>1.5 min",
+                        "LAG>1.5\u00a0min",
                         "lag > 100 rows",
                         "log > 2GiB",
                         "quality < 99.5%",

@@ -22,7 +22,7 @@ class MetricsTest {
             port = free.getLocalPort();
         }
         try (Rig rig = new Rig(folder).services("""
-                metrics: {port: %d, tokens: [{token: prometheus-token, rights: [lineage]}]}
+                metrics: {port: %s, tokens: [{token: prometheus-token, rights: [lineage]}]}
                 producers:
                   producer: {connection: source, tables: [sales], topic: NAME.sales}
                 rules:

@@ -25,7 +25,7 @@ class SteeringTest {
             producers:
               producer: {connection: source, tables: ["*"], topic: "NAME.{table}"}
             rules:
-              rules: {from: NAME.sales, to: NAME.ruled, steps: [{set: {amount: "amount * %d"}}]}
+              rules: {from: NAME.sales, to: NAME.ruled, steps: [{set: {amount: "amount * %s"}}]}
             loaders:
               loader: {connection: target, topics: [NAME.ruled]}
             """;

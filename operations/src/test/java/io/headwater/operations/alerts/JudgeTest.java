@@ -75,7 +75,7 @@ class JudgeTest {
     /** A character for each second: x holds, a dot does not, ? is not known, and a hyphen has no service. */
     private List<String> after(String seconds) {
         List<String> notices = new ArrayList<>();
-        for (char state : seconds.toCharArray()) {
+        for (int state : seconds.chars().toArray()) {
             Condition.Reading reading = state == '?' ? null : new Condition.Reading(state == 'x', "is behind.");
             List<Findings.OfService> findings =
                     state == '-' ? List.of() : List.of(new Findings.OfService("shop", "loader", reading));

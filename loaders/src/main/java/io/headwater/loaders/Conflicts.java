@@ -76,10 +76,14 @@ final class Conflicts {
         return "Cannot use " + topic + " for two-way replication: its producer needs ordering: commit.";
     }
 
-    /** Waits, with nothing locked, for a producer that has not answered lately. */
-    void awaitProducer(List<Item> items) throws SQLException {
+    /** Due before {@link #write}. If that could have to wait for the producer, this does, before the rows are locked. */
+    void prepare(List<Item> items) throws SQLException {
+        boolean stale = !items.isEmpty()
+                && local.want(items.stream().filter(this::isRow).map(this::row).collect(Collectors.toSet()));
         if (!items.isEmpty()
-                && System.nanoTime() - lastAnswer > Duration.ofSeconds(1).toNanos()
+                && (stale
+                        || System.nanoTime() - lastAnswer
+                                > Duration.ofSeconds(1).toNanos())
                 && catchUp(items, PATIENCE) == null) {
             throw new HeadwaterException("Cannot look for conflicts in "
                     + target.settings().database() + ": its changes do not arrive in the topic " + ownTopic

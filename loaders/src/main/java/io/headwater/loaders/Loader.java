@@ -214,6 +214,7 @@ public final class Loader implements Service {
                                             .filter(topic -> !topic.startsWith("_"))
                                             .toList()));
                 }
+                loading.troubles().topicsAreComplete(topics.keySet());
                 goal = new HashMap<>(Topics.ends(
                         admin,
                         topics.values().stream()
@@ -223,18 +224,20 @@ public final class Loader implements Service {
             if (owned == null || !soon.due()) {
                 return;
             }
-            Set<String> failed = loading.troubles().failedTopics();
+            Set<String> failed = loading.troubles().finalFailures();
             for (TopicPartition partition : List.copyOf(goal.keySet())) {
                 if (failed.contains(partition.topic())) {
                     continue;
                 }
-                if (committed(partition) < goal.getOrDefault(partition, 0L)) {
+                boolean awaitsRetry = loading.committed(partition) == null
+                        && loading.troubles().failedTopics().contains(partition.topic());
+                if (awaitsRetry || committed(partition) < goal.getOrDefault(partition, 0L)) {
                     return;
                 }
                 goal.remove(partition);
             }
             Optional<String> failures = loading.troubles().summary();
-            if (failures.isPresent()) {
+            if (failures.isPresent() && !failed.isEmpty()) {
                 throw new HeadwaterException(failures.get());
             }
             context.caughtUp();

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalChanges {
     private static final int BYTES_PER_ROW = 250;
-    private static final long MOST_ROWS = Runtime.getRuntime().maxMemory() / 3 / BYTES_PER_ROW;
+    private static final long MOST_ROWS = Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_ROW;
     private static final Duration ASK_AGAIN = Duration.ofSeconds(1);
 
     /** A row of the target. */
@@ -61,6 +61,8 @@ final class LocalChanges {
     private @Nullable TopicScan scan;
     private @Nullable Connection asking;
     private String topicId = "";
+    private Set<Row> wanted = Set.of();
+    private boolean onlyWanted;
 
     LocalChanges(Cluster cluster, Target target, String topic, BooleanSupplier stopped) {
         this.cluster = cluster;
@@ -93,9 +95,26 @@ final class LocalChanges {
     }
 
     /**
+     * Names the rows that are about to be asked for. Where there are too many changes to keep, only theirs are kept, and
+     * the topic is read again for the next rows.
+     *
+     * @return whether it has to be read again
+     */
+    boolean want(Set<Row> next) {
+        boolean again = onlyWanted;
+        if (again && scan != null) {
+            rows.clear();
+            scan.rewind();
+        }
+        wanted = next;
+        onlyWanted = false;
+        return again;
+    }
+
+    /**
      * Learns all that the target has committed by now, but for what a transaction of the other side had seen.
      *
-     * @return the rows that it has learned of; null if the producer did not answer in time
+     * @return the wanted rows that it has learned of; null if the producer fell silent without answering
      */
     @Nullable
     Set<Row> catchUp(TwoWay.Clock since, Duration patience) throws SQLException {
@@ -120,8 +139,9 @@ final class LocalChanges {
                     throw new HeadwaterException(Conflicts.needsCommitOrder(topic));
                 }
                 answered |= TwoWay.answers(record.headers(), token);
+                deadline = System.nanoTime() + patience.toNanos();
                 if (record.key() != null) {
-                    learned.add(learn(open.read(record), record));
+                    learn(open.read(record), record, learned);
                 }
             }
         }
@@ -163,8 +183,13 @@ final class LocalChanges {
         asking.commit();
     }
 
-    private Row learn(Change change, ConsumerRecord<byte[], byte[]> record) {
+    private void learn(Change change, ConsumerRecord<byte[], byte[]> record, Set<Row> learned) {
         Row row = row(change.schema().name(), change);
+        if (wanted.contains(row)) {
+            learned.add(row);
+        } else if (onlyWanted) {
+            return;
+        }
         // Taken out first, so that the rows stay in the order of their offsets.
         Last before = rows.remove(row);
         long offset = record.offset();
@@ -176,12 +201,10 @@ final class LocalChanges {
                                 offset,
                                 TwoWay.Clock.of(record.headers()).micros())
                         : before == null ? new Last(offset, -1, 0) : new Last(offset, before.changed, before.micros));
-        if (rows.size() > MOST_ROWS) {
-            throw new HeadwaterException(
-                    "Cannot look for conflicts with " + topic + ": over " + MOST_ROWS
-                            + " of its rows had not reached the other side. Give the loader a larger heap with JAVA_OPTS=-Xmx.");
+        if (!onlyWanted && rows.size() > MOST_ROWS) {
+            rows.keySet().retainAll(wanted);
+            onlyWanted = true;
         }
-        return row;
     }
 
     private void forgetBefore(long offset) {

@@ -75,8 +75,8 @@ final class StreamWriter {
                 items.add(item);
             }
         }
-        if (conflicts != null && !inTransaction) {
-            conflicts.awaitProducer(items);
+        if (conflicts != null) {
+            conflicts.prepare(items);
         }
         if (!inTransaction) {
             save(part.next);

@@ -38,6 +38,10 @@ final class TopicScan implements AutoCloseable {
                         "enable.auto.commit",
                         false)));
         consumer.assign(List.of(partition));
+        rewind();
+    }
+
+    void rewind() {
         consumer.seek(partition, 0);
     }
 

@@ -4,6 +4,7 @@ import io.headwater.runtime.Faults;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,9 @@ final class Troubles {
     private final Map<String, Trouble> failed = new TreeMap<>();
     private final Map<String, Long> retryAt = new HashMap<>();
     private final Map<String, String> misfits = new HashMap<>();
+
+    private final Set<String> begunEarlier = new HashSet<>();
+    private final Set<String> doubtful = new HashSet<>();
 
     private record Trouble(String message, Duration delay) {}
 
@@ -48,13 +52,34 @@ final class Troubles {
                     ? FIRST_DELAY
                     : Collections.min(List.of(earlier.delay.multipliedBy(2), LONGEST_DELAY));
             failed.put(topic, new Trouble(message, delay));
+            doubtful.remove(topic);
             postpone(topic, delay);
+            if (begunEarlier.remove(topic)) {
+                doubtful.add(topic);
+                again(topic);
+            }
         }
     }
 
     /** Has the topic's load begin again at once. */
     void again(String topic) {
         postpone(topic, Duration.ZERO);
+    }
+
+    /**
+     * Says that these topics hold all that they are going to. A load that began before may have missed the snapshot that
+     * cures it, so its failure is not {@link #finalFailures final} until it has been tried again.
+     */
+    void topicsAreComplete(Set<String> topics) {
+        begunEarlier.addAll(topics);
+        doubtful.addAll(failed.keySet());
+        failed.keySet().forEach(this::again);
+    }
+
+    Set<String> finalFailures() {
+        return failed.keySet().stream()
+                .filter(topic -> !doubtful.contains(topic))
+                .collect(Collectors.toSet());
     }
 
     /** The topic is loading again. */
@@ -78,7 +103,11 @@ final class Troubles {
     /** Whether the topic's load may begin now; if so, it counts as begun. */
     boolean takeTurn(String topic) {
         retryAt.computeIfPresent(topic, (same, time) -> System.nanoTime() - time >= 0 ? null : time);
-        return !retryAt.containsKey(topic);
+        if (retryAt.containsKey(topic)) {
+            return false;
+        }
+        begunEarlier.remove(topic);
+        return true;
     }
 
     /** Why the load that begins now has to look for a snapshot, if it does. */

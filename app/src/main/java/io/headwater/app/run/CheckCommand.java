@@ -44,7 +44,12 @@ public final class CheckCommand implements Callable<Integer>, Checkup {
     @Override
     public Integer call() throws Exception {
         Pipeline pipeline = PipelineFile.read(file);
-        Optional.ofNullable(pipeline.server()).map(ServerSettings::tls).ifPresent(Supplier::get);
+        if (Optional.ofNullable(pipeline.server())
+                .map(ServerSettings::tls)
+                .map(Supplier::get)
+                .isPresent()) {
+            part("server", () -> passed("Its certificate and its key belong together."));
+        }
         part("kafka", () -> checkKafka(pipeline));
         for (Service service : pipeline.services()) {
             id = ServiceContext.id(pipeline.name(), service.name());

@@ -79,6 +79,10 @@ public final class OrderBenchmark implements Callable<Integer> {
                 mirror.source().execute(TRANSFERS.formatted(transfers));
                 String small = catchUp(workspace, headwater, mirror);
                 mirror.source().execute(HUGE.formatted(huge));
+                if (way == Way.TWOWAY) {
+                    // This has not seen the huge transaction, so all of that is searched for a conflict.
+                    mirror.target().execute("UPDATE accounts SET balance = 0 WHERE id = " + ACCOUNTS);
+                }
                 results.add(List.of(way.name().toLowerCase(Locale.ROOT), small, catchUp(workspace, headwater, mirror)));
             }
             System.out.println(results + "\n- Machine: " + Machine.describe());

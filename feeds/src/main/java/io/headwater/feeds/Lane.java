@@ -98,6 +98,9 @@ final class Lane {
                 log.throwIfFailed();
                 return null;
             }
+            if (page != null) {
+                logs.leave(page);
+            }
             page = logs.page(log, next);
             entries = page.entries();
             if (entries != null) {

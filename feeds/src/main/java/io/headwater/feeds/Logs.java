@@ -100,6 +100,13 @@ final class Logs implements AutoCloseable {
         }
     }
 
+    /** A log's only reader drops the pages behind it, which spares the garbage collector from copying them. */
+    void leave(Page page) {
+        if (page.log.readers.size() == 1) {
+            cache.remove(page);
+        }
+    }
+
     /** The offset of the oldest record that is still kept. */
     long beginning(PartitionLog log) {
         return Objects.requireNonNull(

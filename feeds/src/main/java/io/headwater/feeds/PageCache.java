@@ -54,13 +54,15 @@ final class PageCache {
                 .forEach(this::remove);
     }
 
-    private void remove(Page page) {
+    synchronized void remove(Page page) {
+        if (!byUse.remove(page)) {
+            return;
+        }
         NavigableMap<Long, Page> pages = Objects.requireNonNull(byLog.get(page.log));
         pages.remove(page.from);
         if (pages.isEmpty()) {
             byLog.remove(page.log);
         }
-        byUse.remove(page);
         weight -= page.weight;
         page.evict();
     }

@@ -193,7 +193,7 @@ class ResumeTest {
         LongStream.rangeClosed(1, 4).forEach(id -> site.write(topic, (int) id % 2, ChangeType.INSERT, T, id, ""));
         String server = site.serve(site.feed());
         Reader now = site.read(server, "NOW");
-        String third = Site.EPOCH.plusSeconds(3).atOffset(ZoneOffset.ofHours(2)).toString();
+        String third = site.epoch.plusSeconds(3).atOffset(ZoneOffset.ofHours(2)).toString();
         List<JsonNode> since = site.read(server, third).changesUntil("INSERT t 4");
         assertThat(since).map(Reader::brief).containsExactly("INSERT t 3", "INSERT t 4");
 

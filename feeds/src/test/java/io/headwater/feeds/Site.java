@@ -35,7 +35,7 @@ import org.apache.kafka.common.utils.Utils;
 
 /** Topics that a test writes by hand, and servers that feed from them. */
 final class Site implements AutoCloseable {
-    static final Instant EPOCH = Instant.now().minusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
+    final Instant epoch = Instant.now().minusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
 
     final String name = Scratch.name("feed");
     final Cluster cluster = connect();
@@ -82,9 +82,9 @@ final class Site implements AutoCloseable {
                 .all());
     }
 
-    /** The nth was committed n seconds after {@link #EPOCH}. */
+    /** The nth was committed n seconds after {@link #epoch}. */
     Change change(ChangeType type, TableSchema table, Object... row) {
-        Instant time = EPOCH.plusSeconds(++position);
+        Instant time = epoch.plusSeconds(++position);
         Origin origin =
                 new Origin("erp", "x" + position, null, String.format(Locale.ROOT, "%08d", position), time, time);
         return type == ChangeType.COMMIT

@@ -31,8 +31,9 @@ final class Counter implements WebSocket.Listener {
                 .join();
     }
 
-    void start() {
+    Counter start() {
         socket.request(Long.MAX_VALUE);
+        return this;
     }
 
     void leave() {

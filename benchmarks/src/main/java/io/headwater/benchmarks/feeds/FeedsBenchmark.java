@@ -72,29 +72,10 @@ public final class FeedsBenchmark implements Callable<Integer> {
             Matcher address = ADDRESS.matcher(server.output());
             String feeds = "ws" + address.results().findFirst().orElseThrow().group(1) + "/services/v2/stream/";
 
-            Counter first = new Counter(feeds + "orders", "earliest", rows);
-            time("One client, on a server that has just started", List.of(first), rows, () -> {});
+            Counter first = alone("One client, on a server that has just started", feeds + "orders");
             alone("One client", feeds + "orders");
             alone("One client, with CloudEvents", feeds + "events");
-
-            int share = rows / 100;
-            List<String> places = first.positions.subList(0, (rows - 2 * share) / Counter.CHANGES_A_POSITION);
-            time(
-                    clients + " clients from the same position",
-                    many(i -> new Counter(feeds + "orders", "earliest", share)),
-                    share,
-                    () -> {});
-            IntFunction<String> place = i -> places.get(i * places.size() / clients);
-            time(
-                    clients + " clients, each from another position",
-                    many(i -> new Counter(feeds + "orders", place.apply(i), share)),
-                    share,
-                    () -> {});
-
-            List<Counter> stalled = many(i -> new Counter(feeds + "orders", place.apply(i), share));
-            alone("One client, beside " + clients + " that have stopped reading", feeds + "orders");
-            stalled.forEach(Counter::leave);
-
+            crowds(feeds + "orders", first.positions);
             live(broker, feeds + "live");
             System.out.printf(
                     Locale.ROOT,
@@ -132,33 +113,54 @@ public final class FeedsBenchmark implements Callable<Integer> {
         }
         Map<String, Object> settings = Map.of("bootstrap.servers", broker.bootstrapServers());
         try (var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
-            time(
-                    clients + " clients of changes that are written over 5 s",
-                    many(i -> new Counter(url, "now", LIVE_CHANGES)),
-                    LIVE_CHANGES,
-                    () -> {
-                        long start = System.nanoTime();
-                        // The first record is the snapshot's mark.
-                        for (int i = 1; i <= LIVE_CHANGES; i++) {
-                            LockSupport.parkNanos(start + i * 1_000_000L - System.nanoTime());
-                            var unused = producer.send(new ProducerRecord<>("live", values.get(i)));
-                        }
-                    });
+            List<Counter> counters = together(i -> new Counter(url, "now", LIVE_CHANGES));
+            long start = System.nanoTime();
+            // The first record is the snapshot's mark.
+            for (int i = 1; i <= LIVE_CHANGES; i++) {
+                LockSupport.parkNanos(start + i * 1_000_000L - System.nanoTime());
+                var unused = producer.send(new ProducerRecord<>("live", values.get(i)));
+            }
+            await(clients + " clients of changes that are written over 5 s", start, counters, LIVE_CHANGES);
         }
     }
 
-    private void alone(String name, String url) {
-        time(name, List.of(new Counter(url, "earliest", rows)), rows, () -> {});
+    private Counter alone(String name, String url) {
+        long start = System.nanoTime();
+        Counter counter = new Counter(url, "earliest", rows).start();
+        await(name, start, List.of(counter), rows);
+        return counter;
+    }
+
+    /** The time includes connecting, since the server fills a socket's buffers as soon as it is open. */
+    private void crowds(String url, List<String> positions) {
+        int share = rows / 100;
+        int places = (rows - 2 * share) / Counter.CHANGES_A_POSITION;
+        IntFunction<Counter> scattered = i -> new Counter(url, positions.get(i * places / clients), share);
+
+        long start = System.nanoTime();
+        await(
+                clients + " clients from the same position",
+                start,
+                together(i -> new Counter(url, "earliest", share)),
+                share);
+        start = System.nanoTime();
+        await(clients + " clients, each from another position", start, together(scattered), share);
+
+        List<Counter> stalled = many(scattered);
+        alone("One client, beside " + clients + " that have stopped reading", url);
+        stalled.forEach(Counter::leave);
+    }
+
+    /** All are connected before any reads. */
+    private List<Counter> together(IntFunction<Counter> client) {
+        return many(client).stream().map(Counter::start).toList();
     }
 
     private List<Counter> many(IntFunction<Counter> client) {
         return IntStream.range(0, clients).mapToObj(client).toList();
     }
 
-    private void time(String name, List<Counter> counters, long each, Runnable meanwhile) {
-        long start = System.nanoTime();
-        counters.forEach(Counter::start);
-        meanwhile.run();
+    private void await(String name, long start, List<Counter> counters, long each) {
         counters.forEach(counter -> counter.done.join());
         double seconds = (System.nanoTime() - start) / 1e9;
         long sent = each * counters.size();

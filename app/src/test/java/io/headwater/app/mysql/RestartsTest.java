@@ -35,7 +35,8 @@ class RestartsTest {
     @ParameterizedTest
     @EnumSource
     void aSnapshotUnderTrafficSurvivesAKillAndOutlivesTheLog(Flavor flavor) {
-        try (Rig rig = flavor.rig(folder).mirror("snapshot-rate: 600,", "")) {
+        String readers = flavor == Flavor.MYSQL_5_7 ? "" : "snapshot-readers: 3, ";
+        try (Rig rig = flavor.rig(folder).mirror(readers + "snapshot-rate: 12,", "")) {
             rig.source.execute(
                     "CREATE TABLE t (e enum('z', 'a'), k varchar(9) COLLATE utf8mb4_general_ci, n int, v int, PRIMARY KEY (e, k), KEY (n))",
                     "INSERT INTO t SELECT 1 + n % 2, CONCAT(ELT(1 + n % 4, 'a', 'B', 'é', 'Z'), n), n, 0 FROM "
@@ -53,11 +54,20 @@ class RestartsTest {
             try (Command killed = new Command(folder, "run", rig.file, "--only", "producer")) {
                 eventually(() -> assertThat(rig.codes("t")).as(killed::output).contains("A"));
             }
-            try (Runner runner = rig.start()) {
-                rig.source.execute("FLUSH BINARY LOGS", "INSERT INTO t VALUES ('a', 'flushed', -1, 0)");
-                eventually(() -> assertThat(rig.target.rows("SELECT 1 FROM t WHERE n = -1"))
-                        .isNotEmpty());
-                purge(rig.source);
+            try {
+                try (Runner slow = rig.start("producer")) {
+                    for (int n = -1; n >= -3; n--) {
+                        Long marker = (long) n;
+                        rig.source.execute(
+                                "FLUSH BINARY LOGS", "INSERT INTO t VALUES ('a', 'm" + n + "', " + n + ", 0)");
+                        eventually(() -> assertThat(rig.changes("t"))
+                                .anyMatch(change ->
+                                        change.type() == ChangeType.INSERT && marker.equals(change.row()[2])));
+                        purge(rig.source);
+                    }
+                }
+                assertThat(rig.codes("t")).as("the snapshot is still under way").doesNotContain("E");
+                Runner runner = rig.mirror(readers + "snapshot-rate: 1200,", "").start();
                 eventually(() -> assertThat(rig.codes("t")).contains("E"));
                 busy.set(false);
                 traffic.join();
@@ -78,6 +88,25 @@ class RestartsTest {
                             .isEqualTo(last == null ? version : change.type() == ChangeType.READ ? last : last + 1);
                 }
             }
+        }
+    }
+
+    @Test
+    void severalReadersSendEachRowOnce() {
+        try (Rig rig = Flavor.MARIADB.rig(folder).mirror("snapshot-readers: 3,", "")) {
+            rig.source.execute(
+                    "CREATE TABLE t (a varchar(32), b int, PRIMARY KEY (b, a))",
+                    "INSERT INTO t SELECT MD5(seq), seq % 7 FROM seq_1_to_50000");
+            rig.catchUp("producer");
+
+            List<Change> changes = rig.changes("t");
+            assertThat(changes).hasSize(50_002);
+            assertThat(changes.stream()
+                            .filter(change -> change.type().hasRow())
+                            .map(change -> change.row()[0])
+                            .distinct()
+                            .count())
+                    .isEqualTo(50_000);
         }
     }
 
@@ -160,6 +189,22 @@ class RestartsTest {
 
             copy.execute("STOP SLAVE", "RESET MASTER", "FLUSH BINARY LOGS", "INSERT INTO t SELECT id + 10 FROM t");
             assertThat(rig.failure("producer")).contains("changes may be missing");
+        }
+    }
+
+    @Test
+    void itGoesByTaggedGtidsToo() {
+        try (TestMySql server = TestMySql.mysql("--gtid-mode=ON", "--enforce-gtid-consistency");
+                Rig rig = Flavor.rig(folder, server.database())) {
+            String tagged = "SET gtid_next = 'AUTOMATIC:night_job'";
+            rig.source.execute("CREATE TABLE t (id int PRIMARY KEY)", tagged, "INSERT INTO t VALUES (1)");
+            rig.catchUp("producer");
+            rig.source.execute("INSERT INTO t VALUES (2)", tagged, "INSERT INTO t VALUES (3)");
+            rig.catchUp("producer");
+
+            assertThat(rig.codes("t")).isEqualTo("BAEII");
+            assertThat(rig.changes("t").get(4).origin().transaction())
+                    .isEqualTo(rig.source.rows("SELECT @@server_uuid").get(0) + ":night_job:2");
         }
     }
 

@@ -4,6 +4,7 @@ import io.headwater.benchmarks.BrokerProcess;
 import io.headwater.benchmarks.Checkout;
 import io.headwater.benchmarks.Child;
 import io.headwater.benchmarks.Jdk;
+import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Machine;
 import io.headwater.benchmarks.Workspace;
 import io.headwater.benchmarks.pipeline.DebeziumContender.Format;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "binlog", description = "Times MariaDB's snapshot and binlog into Kafka, beside tuned Debezium.")
@@ -33,8 +35,14 @@ public final class BinlogBenchmark implements Callable<Integer> {
     @Option(names = "--only", paramLabel = "PRODUCT", description = "headwater or debezium. Default: both.")
     Set<Product> products = EnumSet.allOf(Product.class);
 
-    @Option(names = "--java-opts", paramLabel = "OPTIONS", description = "Added to Headwater's JAVA_OPTS.")
-    String javaOptions = "";
+    @Option(
+            names = "--one-transaction",
+            description =
+                    "Only passes that many inserts, as one transaction, through Headwater with a heap of 256 MiB.")
+    boolean oneTransaction;
+
+    @Mixin
+    Launcher launcher = new Launcher();
 
     private final Results results = new Results();
 
@@ -48,20 +56,19 @@ public final class BinlogBenchmark implements Callable<Integer> {
                     "--default-time-zone=+00:00"));
             BrokerProcess broker = new BrokerProcess(workspace);
             List<Contender> contenders = new ArrayList<>();
-            if (products.contains(Product.HEADWATER)) {
+            if (oneTransaction || products.contains(Product.HEADWATER)) {
+                Launcher.Headwater headwater = launcher.prepare(workspace, oneTransaction ? "256m" : "512m");
                 contenders.add(new HeadwaterContender(
-                        workspace,
-                        broker.bootstrapServers(),
-                        Checkout.headwater(workspace),
-                        ("-Xmx512m " + javaOptions).strip()));
+                        workspace, broker.bootstrapServers(), headwater.script(), headwater.javaOptions()));
             }
-            if (products.contains(Product.DEBEZIUM)) {
+            if (!oneTransaction && products.contains(Product.DEBEZIUM)) {
                 contenders.add(new DebeziumContender(workspace, broker, Jdk.preferring(25), Format.AVRO));
             }
             TestDatabase source = server.database();
             System.err.println("Generating the rows");
-            source.execute(("SET sql_log_bin = 0;\n" + script("orders")).split(";\n", 0));
-            for (Contender contender : contenders) {
+            source.execute(
+                    ("SET sql_log_bin = 0;\n" + script("orders", oneTransaction ? 0 : thousands)).split(";\n", 0));
+            for (Contender contender : oneTransaction ? List.<Contender>of() : contenders) {
                 time(workspace, broker, contender, route(contender, source), Stage.SNAPSHOT);
             }
             Map<Contender, Route> routes = new LinkedHashMap<>();
@@ -71,7 +78,10 @@ public final class BinlogBenchmark implements Callable<Integer> {
                 routes.put(contender, route);
             }
             System.err.println("Writing the backlog");
-            source.execute(script("backlog"));
+            source.execute(
+                    oneTransaction
+                            ? "INSERT INTO orders SELECT * FROM gen WHERE id <= " + 1000 * thousands
+                            : script("backlog", thousands));
             for (Map.Entry<Contender, Route> entry : routes.entrySet()) {
                 time(workspace, broker, entry.getKey(), entry.getValue(), Stage.LOG);
             }
@@ -87,7 +97,7 @@ public final class BinlogBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private String script(String name) throws IOException {
+    private static String script(String name, int thousands) throws IOException {
         return Files.readString(Checkout.file("benchmarks/pipeline/mariadb-" + name + ".sql"))
                 .replace(":rows", String.valueOf(1000 * thousands));
     }

@@ -11,6 +11,8 @@ import io.headwater.schematypes.Values;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -68,7 +70,9 @@ public final class MySqlValues {
     /** What to select for a column with this quoted name. */
     static String expression(Column column, String name) {
         return switch (MySqlDesign.type(column).name()) {
-            case "date", "datetime", "timestamp", "time", "uuid" -> "CAST(" + name + " AS CHAR)";
+            // As bytes, a date costs the server no conversion of character sets.
+            case "date", "datetime", "timestamp", "time" -> "CAST(" + name + " AS BINARY)";
+            case "uuid" -> "CAST(" + name + " AS CHAR)";
             case "float", "double" -> name + " * 1e0";
             case "bit", "year" -> "CAST(" + name + " AS UNSIGNED)";
             case "tinyint" -> name + " + 0";
@@ -77,9 +81,23 @@ public final class MySqlValues {
     }
 
     static Getter getter(Column column, boolean mariadb) {
-        if (!mariadb && MySqlDesign.type(column).name().equals("json")) {
+        String stored = MySqlDesign.type(column).name();
+        Function<String, Object> parser = parser(column);
+        if (stored.matches("date|datetime|timestamp|time")) {
+            return (row, index) -> {
+                byte[] ascii = row.getBytes(index);
+                return ascii == null ? null : parser.apply(new String(ascii, StandardCharsets.ISO_8859_1));
+            };
+        } else if (stored.endsWith("int") && column.type().valueClass() == Long.class) {
+            return (row, index) -> {
+                long number = row.getLong(index);
+                return row.wasNull() ? null : number;
+            };
+        } else if (stored.matches("varchar|.*text") && column.type() instanceof Text text && !text.fixed()) {
+            return ResultSet::getString;
+        } else if (!mariadb && stored.equals("json")) {
             // MySQL 5.7 leaves U+001F, and the line ends in base 64, unescaped, which is not JSON.
-            return ResultRows.parsing(text -> text.replace("\037", "\\u001f").replace("\n", "\\n"));
+            return ResultRows.parsing(json -> json.replace("\037", "\\u001f").replace("\n", "\\n"));
         } else if (column.type().valueClass() == byte[].class) {
             boolean spatial = MySqlDesign.type(column).logical().equals(ColumnType.GEOMETRY);
             return (row, index) -> {
@@ -87,7 +105,7 @@ public final class MySqlValues {
                 return spatial && bytes != null ? geometry(bytes) : bytes;
             };
         }
-        return ResultRows.parsing(parser(column));
+        return ResultRows.parsing(parser);
     }
 
     private static Function<String, Object> parser(Column column) {
@@ -148,6 +166,10 @@ public final class MySqlValues {
     }
 
     private static int number(String text, int from, int to) {
-        return Integer.parseInt(text, from, to, 10);
+        int number = 0;
+        for (int i = from; i < to; i++) {
+            number = 10 * number + text.charAt(i) - '0';
+        }
+        return number;
     }
 }

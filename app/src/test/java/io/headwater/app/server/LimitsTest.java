@@ -96,7 +96,7 @@ class LimitsTest {
     void anAvroSchemaIsBoundedInDepth() throws Exception {
         String array = "{\"type\":\"array\",\"items\":";
         String chain = IntStream.range(0, 20_000)
-                .mapToObj(i -> "{\"type\":\"record\",\"name\":\"r%d\",\"fields\":[{\"name\":\"a\",\"type\":\"%s\"}]}"
+                .mapToObj(i -> "{\"type\":\"record\",\"name\":\"r%s\",\"fields\":[{\"name\":\"a\",\"type\":\"%s\"}]}"
                         .formatted(i, i == 19_999 ? "int" : "r" + (i + 1)))
                 .collect(Collectors.joining(",", "[", "]"));
 
@@ -107,7 +107,7 @@ class LimitsTest {
     @Test
     void stepsAndExpressionsAreBoundedInDepth() throws Exception {
         String doubling = IntStream.range(1, 12)
-                .mapToObj(i -> "&a%d {any: [*a%d, *a%2$d, *a%2$d, *a%2$d]}".formatted(i, i - 1))
+                .mapToObj(i -> "&a%s {any: [*a%s, *a%2$s, *a%2$s, *a%2$s]}".formatted(i, i - 1))
                 .collect(Collectors.joining(", ", "{check: c, all: [&a0 {that: id > 0}, ", "]}"));
 
         assertThat(trial("[".repeat(100_000))).contains("40 levels");

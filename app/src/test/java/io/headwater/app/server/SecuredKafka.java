@@ -87,7 +87,7 @@ final class SecuredKafka implements AutoCloseable {
     String section() {
         return """
                 kafka:
-                  bootstrap.servers: localhost:%d
+                  bootstrap.servers: localhost:%s
                   security.protocol: SASL_SSL
                   sasl.mechanism: SCRAM-SHA-512
                   sasl.jaas.config: org.apache.kafka.common.security.scram.ScramLoginModule required \

@@ -128,10 +128,10 @@ class SecuredPipelineTest {
                 alerts:
                   - when: failed
                     webhook: {url: "%5$s/taken/CANARY?key=CANARY", headers: {Authorization: Bearer CANARY}}
-                    email: {to: ops@example.com, host: 127.0.0.1, port: %6$d, user: me, password: CANARY-mail}
+                    email: {to: ops@example.com, host: 127.0.0.1, port: %6$s, user: me, password: CANARY-mail}
                   - when: failed
                     webhook: "%5$s/missing/CANARY"
-                    email: {to: ops@example.com, host: 127.0.0.1, port: %6$d, user: me, password: CANARY-wrong}
+                    email: {to: ops@example.com, host: 127.0.0.1, port: %6$s, user: me, password: CANARY-wrong}
                 """.formatted(
                                 name,
                                 source.url(),
@@ -289,21 +289,21 @@ class SecuredPipelineTest {
     }
 
     private static String firstRows(String url) {
-        StringBuffer messages = new StringBuffer();
+        List<String> messages = new CopyOnWriteArrayList<>();
         WebSocket socket = client.newWebSocketBuilder()
                 .header("Authorization", "Bearer " + TOKEN)
                 .buildAsync(
                         URI.create(url.replace("https", "wss") + "/services/v2/stream/feed"), new WebSocket.Listener() {
                             @Override
                             public CompletionStage<?> onText(WebSocket from, CharSequence text, boolean last) {
-                                messages.append(text);
+                                messages.add(text.toString());
                                 return WebSocket.Listener.super.onText(from, text, last);
                             }
                         })
                 .join();
-        eventually(() -> assertThat(messages).contains("Ulm"));
+        eventually(() -> assertThat(String.join("", messages)).contains("Ulm"));
         socket.abort();
-        return messages.toString();
+        return String.join("", messages);
     }
 
     private static String get(String url, String path) throws Exception {

@@ -87,9 +87,10 @@ public final class CopyTarget implements Target {
     }
 
     private static boolean same(Object one, Object other) {
-        return one instanceof BigDecimal number && other instanceof BigDecimal second
-                ? number.compareTo(second) == 0
-                : Objects.deepEquals(one, other);
+        if (one instanceof BigDecimal number && other instanceof BigDecimal second) {
+            return number.compareTo(second) == 0;
+        }
+        return Objects.deepEquals(one, other);
     }
 
     private static Codec codec(Column column) {
@@ -100,8 +101,9 @@ public final class CopyTarget implements Target {
         CopyBuffer out = new CopyBuffer(null);
         codec.write(value, out);
         ByteBuffer bytes = out.field(0);
-        return Arrays.copyOfRange(
-                bytes.array(), CopyBuffer.HEADER_LENGTH + Integer.BYTES, bytes.position() - Integer.BYTES);
+        byte[] field = new byte[bytes.position() - CopyBuffer.HEADER_LENGTH - 2 * Integer.BYTES];
+        bytes.get(CopyBuffer.HEADER_LENGTH + Integer.BYTES, field);
+        return field;
     }
 
     /** A connection whose COPY has this one message. */

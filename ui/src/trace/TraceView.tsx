@@ -74,7 +74,7 @@ export function TraceView({ node }: { node: NodeDetails }) {
 function Result({ trace, canShowMore }: { trace: Trace; canShowMore: boolean }) {
   if (trace.changes.length === 0) {
     return (
-      <Notice icon={SearchX} title="No change of this row is on record">
+      <Notice icon={SearchX} title="No change of this row was found">
         {trace.summary}
       </Notice>
     );

@@ -111,10 +111,11 @@ public final class Tracer {
                     .flatMap(start -> Optional.ofNullable(start.record().key()).stream())
                     .findFirst()
                     .orElseGet(() -> keys.values().iterator().next().get(0));
+            Outcome absence = truncated ? Outcome.UNKNOWN : Outcome.NOT_FOUND;
             return new Trace(
                     way.asked(),
                     key,
-                    journeys.isEmpty() ? Outcome.NOT_FOUND : journeys.get(0).outcome(),
+                    journeys.isEmpty() ? absence : journeys.get(0).outcome(),
                     journeys.isEmpty()
                             ? Words.notFound(key, lanes, starts.searched, truncated)
                             : journeys.get(0).summary(),

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Which processes a fault run has, and its faults. The seed fixes those; how they meet the work is left to chance. */
 public final class Plan {
-    private static final int FAULTS_A_ROUND = 8;
+    private static final int FAULTS_A_ROUND = 12;
 
     private final long seed;
     private final Random random;

@@ -34,7 +34,7 @@ final class Site implements AutoCloseable {
     static final List<String> SERVER = List.of("server");
 
     /** It only ends a run that hangs. */
-    private static final Duration PATIENCE = Duration.ofMinutes(4);
+    private static final Duration PATIENCE = Duration.ofMinutes(8);
 
     private static final Duration NOTICE = Duration.ofSeconds(30);
 

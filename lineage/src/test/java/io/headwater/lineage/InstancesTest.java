@@ -111,6 +111,23 @@ class InstancesTest extends InMemory {
     }
 
     @Test
+    void anInstanceThatHasHandedOverCountsOnlyOnceItWorksAgain() throws IOException {
+        twoInstancesThatDisagree();
+        beat("app", "old", 1, NOW - 1, Map.of("state", "standby"));
+        beat("app", "new", 3, NOW, Map.of());
+        noteLiveness();
+
+        assertThat(api.edges("/graph")).containsExactly("b > app", "app > x");
+        assertThat(api.get(api.node("app")).has("disagreeing")).isFalse();
+        assertThat(rows(api.get(api.node("app")).get("instances"), "host", "state"))
+                .containsExactly("new running", "old standby");
+
+        beat("app", "old", 1, NOW, Map.of());
+        noteLiveness();
+        assertThat(api.edges("/graph")).contains("a > app", "b > app");
+    }
+
+    @Test
     void aServiceThatIsDownKeepsItsEdgesAndARestartMakesNoneFlicker() throws IOException {
         api.post(
                 flow("app", "first", "f", 1).reads("a"),

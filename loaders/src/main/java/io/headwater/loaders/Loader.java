@@ -1,6 +1,7 @@
 package io.headwater.loaders;
 
 import io.headwater.databases.Database;
+import io.headwater.metadata.Flow;
 import io.headwater.metadata.ServiceState;
 import io.headwater.runtime.Checkup;
 import io.headwater.runtime.Cluster;
@@ -193,12 +194,18 @@ public final class Loader implements Service {
                     .ifPresentOrElse(
                             context.report()::failed,
                             () -> context.report().state(own.isEmpty() ? ServiceState.STANDBY : ServiceState.RUNNING));
-            if (!own.isEmpty()) {
+            // The instance that has these now may see them change.
+            List<String> handedOver = context.report().flows().stream()
+                    .map(Flow::id)
+                    .filter(id -> !own.containsKey(SharedTopics.topicOf(id)))
+                    .toList();
+            if (!own.isEmpty() || !handedOver.isEmpty()) {
                 Set<String> flows = new HashSet<>(topics.keySet());
                 target.ledger().topics(connection).stream()
                         .filter(part -> topics.containsKey(SharedTopics.topicOf(part)))
                         .forEach(flows::add);
                 context.report().complete(flows);
+                handedOver.stream().filter(flows::contains).forEach(context.report()::withdraw);
             }
         }
 

@@ -1,6 +1,7 @@
 package io.headwater.producers;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.headwater.metadata.Flow;
 import io.headwater.runtime.Control;
 import io.headwater.runtime.Faults;
 import io.headwater.runtime.ServiceContext;
@@ -91,6 +92,12 @@ public final class Outbox implements AutoCloseable {
         this.origins = new Origins(
                 settings.database().name(), whole == null ? 0 : whole.base(), whole == null ? 0 : whole.ordinal());
         this.request = whole == null ? 0 : whole.request();
+        // Another instance may have seen a table go since this one last worked.
+        List<String> stored = storedTables().stream().map(TableName::toString).toList();
+        context.report().flows().stream()
+                .map(Flow::id)
+                .filter(id -> !stored.contains(id))
+                .forEach(context.report()::withdraw);
     }
 
     /** Whether the capture should go on. */

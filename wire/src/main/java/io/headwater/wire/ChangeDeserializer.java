@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeDeserializer implements Deserializer<Change> {
     static final int HEADER = 5;
 
+    /** A decoder keeps its last record, and a buffer as long as its longest text, so one is kept only for small ones. */
+    private static final int KEPT_RECORD = 1 << 16;
+
+    private static final ThreadLocal<BinaryDecoder> DECODER =
+            ThreadLocal.withInitial(() -> DecoderFactory.get().binaryDecoder(new byte[0], null));
+
     private final RegistryHolder registry;
     private final Map<Integer, ChangeReader> readers = new ConcurrentHashMap<>();
 
@@ -56,7 +62,9 @@ public final class ChangeDeserializer implements Deserializer<Change> {
         int id = ByteBuffer.wrap(value).getInt(1);
         ChangeReader reader = reader(id);
         try {
-            BinaryDecoder in = DecoderFactory.get().binaryDecoder(value, HEADER, value.length - HEADER, null);
+            BinaryDecoder in = DecoderFactory.get()
+                    .binaryDecoder(
+                            value, HEADER, value.length - HEADER, value.length < KEPT_RECORD ? DECODER.get() : null);
             Change change = reader.read(in);
             if (!in.isEnd()) {
                 throw new IOException("bytes are left over");

@@ -85,6 +85,7 @@ public final class Clients implements KafkaClientSupplier {
                 (key, id) -> id.toString().replaceFirst("-[0-9a-f-]{36}(-\\d+)$", "." + seat + "$1"));
         return new KafkaProducer<>(seated, new ByteArraySerializer(), new ByteArraySerializer()) {
             @Override
+            @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
             public void sendOffsetsToTransaction(
                     Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
                 Map<TopicPartition, OffsetAndMetadata> committed = halt.holdBack(offsets);

@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
             io.headwater.benchmarks.pipeline.BinlogBenchmark.class,
             io.headwater.benchmarks.shapes.ShapesBenchmark.class,
             io.headwater.benchmarks.latency.LatencyBenchmark.class,
+            io.headwater.benchmarks.commands.CommandsBenchmark.class,
             io.headwater.benchmarks.order.OrderBenchmark.class,
             io.headwater.benchmarks.faults.FaultsBenchmark.class,
             io.headwater.benchmarks.lineage.LineageBenchmark.class,

@@ -1,6 +1,7 @@
 package io.headwater.benchmarks.lineage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.headwater.benchmarks.Api;
 import io.headwater.benchmarks.Child;
 import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Workspace;

@@ -1,5 +1,6 @@
 package io.headwater.benchmarks.lineage;
 
+import io.headwater.benchmarks.Api;
 import io.headwater.benchmarks.MarkdownTable;
 import io.headwater.benchmarks.lineage.Estate.Feed;
 import io.headwater.benchmarks.lineage.Estate.Job;

@@ -1,5 +1,6 @@
 package io.headwater.benchmarks.lineage;
 
+import io.headwater.benchmarks.Api;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.headwater.benchmarks.lineage;
 
+import io.headwater.benchmarks.Api;
 import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Machine;
 import io.headwater.benchmarks.Workspace;

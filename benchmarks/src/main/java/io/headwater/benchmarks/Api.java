@@ -1,4 +1,4 @@
-package io.headwater.benchmarks.lineage;
+package io.headwater.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -21,25 +21,25 @@ import java.util.concurrent.Future;
  * A server's REST API, over connections that are kept alive. {@link HttpURLConnection} works on the calling thread, so
  * it adds far less to a reply of a millisecond than the JDK's newer client does.
  */
-record Api(String address) {
-    static final ObjectMapper JSON = new ObjectMapper();
+public record Api(String address) {
+    public static final ObjectMapper JSON = new ObjectMapper();
 
     private static final int CLIENTS = 4;
     private static final int PATIENCE_MILLIS = 120_000;
 
-    static String encode(String text) {
+    public static String encode(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8);
     }
 
-    byte[] get(String path) throws IOException {
+    public byte[] get(String path) throws IOException {
         return reply(open(path));
     }
 
-    JsonNode json(String path) throws IOException {
+    public JsonNode json(String path) throws IOException {
         return JSON.readTree(get(path));
     }
 
-    boolean answers(String path) {
+    public boolean answers(String path) {
         try {
             get(path);
             return true;
@@ -48,7 +48,7 @@ record Api(String address) {
         }
     }
 
-    void post(String path, String json) throws IOException {
+    public void post(String path, String json) throws IOException {
         HttpURLConnection connection = open(path);
         connection.setRequestProperty("Content-Type", "application/json");
         connection.setDoOutput(true);
@@ -59,7 +59,7 @@ record Api(String address) {
     }
 
     /** Posts each body in a request of its own, from four clients that take them in order. */
-    void postAll(String path, List<String> bodies) throws InterruptedException, ExecutionException {
+    public void postAll(String path, List<String> bodies) throws InterruptedException, ExecutionException {
         List<Callable<Object>> posts = new ArrayList<>();
         for (String body : bodies) {
             posts.add(() -> {

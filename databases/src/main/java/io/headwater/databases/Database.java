@@ -94,7 +94,7 @@ public final class Database {
             String cause = state.startsWith("08") && e.getCause() != null
                     ? e.getCause().getClass().getSimpleName().equals("UnknownHostException")
                             ? "the host is unknown"
-                            : e.getCause().getMessage()
+                            : Objects.requireNonNullElse(e.getCause().getMessage(), "the connection was closed")
                     : e.getMessage();
             String message = "Cannot connect to " + this + ": "
                     + String.valueOf(cause)

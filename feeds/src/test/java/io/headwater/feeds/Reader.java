@@ -42,8 +42,9 @@ final class Reader implements WebSocket.Listener, AutoCloseable {
 
     /** The status and the body with which the server refuses. */
     static String refusal(String server, String feed, String begin) {
-        try (Reader reader = new Reader(server, feed, begin, false)) {
-            throw new AssertionError("The server accepted " + reader);
+        try {
+            new Reader(server, feed, begin, false).close();
+            throw new AssertionError("The server accepted a client of " + feed + " that begins at " + begin);
         } catch (CompletionException e) {
             HttpResponse<?> response = ((WebSocketHandshakeException) e.getCause()).getResponse();
             return response.statusCode() + " " + response.body();

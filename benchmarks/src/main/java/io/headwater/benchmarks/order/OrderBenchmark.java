@@ -28,7 +28,7 @@ public final class OrderBenchmark implements Callable<Integer> {
         "CREATE TABLE transfers (id int PRIMARY KEY, payer int REFERENCES accounts, amount int, note text)"
     };
     private static final String TRANSFERS = """
-            DO $$ BEGIN FOR n IN 1..%d LOOP
+            DO $$ BEGIN FOR n IN 1..%s LOOP
               SET LOCAL synchronous_commit = off;
               UPDATE accounts SET balance = balance - 5 WHERE id = n %% 9973;
               UPDATE accounts SET balance = balance + 5 WHERE id = n * 7 %% 9967;
@@ -36,7 +36,7 @@ public final class OrderBenchmark implements Callable<Integer> {
               COMMIT;
             END LOOP; END $$""";
     private static final String HUGE =
-            "INSERT INTO transfers SELECT -n, n %% 9973, 0, md5(n::text) FROM generate_series(1, %d) n";
+            "INSERT INTO transfers SELECT -n, n %% 9973, 0, md5(n::text) FROM generate_series(1, %s) n";
     private static final String DIGEST =
             "SELECT (SELECT sum(id * balance) FROM accounts), count(*), sum(hashtext(note)) FROM transfers";
 

@@ -150,7 +150,9 @@ final class Site implements AutoCloseable {
                 notice += NOTICE.toNanos();
                 progress.accept("Waiting for " + what + (last == null ? "" : ": " + last));
             }
-            instances().forEach(this::restartIfExited);
+            for (Daemon instance : instances()) {
+                restartIfExited(instance);
+            }
             TimeUnit.MILLISECONDS.sleep(300);
         }
         throw new IllegalStateException(
@@ -176,13 +178,13 @@ final class Site implements AutoCloseable {
         }
     }
 
-    private void restartIfExited(Daemon instance) {
+    private void restartIfExited(Daemon instance) throws InterruptedException {
         synchronized (instance) {
             if (instance.hasExited()) {
                 List<String> log = instance.logLines();
                 String last = log.isEmpty() ? "" : log.get(log.size() - 1);
                 if (!last.startsWith("Cannot reach Kafka")) {
-                    exits.add(instance + " exited: " + last);
+                    exits.add(instance + " exited with " + instance.awaitExit() + ": " + last);
                 }
                 instance.start();
             }

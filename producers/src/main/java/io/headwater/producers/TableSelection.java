@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,13 @@ public record TableSelection(List<String> entries, Map<String, TableOptions> opt
         this(entries, Map.of());
     }
 
-    /** The same, with each entry's schema spelled out. */
+    /** Those of the tables that a request's name or pattern selects; all of them for null. */
+    public static Set<TableName> requested(
+            @Nullable String entry, Set<TableName> tables, @Nullable String defaultSchema) {
+        return entry == null ? tables : new TableSelection(List.of(entry)).select(tables, defaultSchema);
+    }
+
+    /** This selection, with each entry's schema spelled out. */
     TableSelection in(@Nullable String defaultSchema) {
         Map<String, TableOptions> qualified = new LinkedHashMap<>();
         options.forEach(

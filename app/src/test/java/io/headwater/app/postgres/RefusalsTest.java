@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.headwater.app.Command;
 import io.headwater.app.Rig;
+import io.headwater.app.run.Runner;
 import io.headwater.testing.TestKafka;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,16 +22,12 @@ class RefusalsTest {
     @TempDir
     Path folder;
 
+    @AutoClose
     private Rig rig;
 
     @BeforeEach
     void createRig() {
         rig = new Rig(folder);
-    }
-
-    @AfterEach
-    void closeRig() {
-        rig.close();
     }
 
     @Test
@@ -67,6 +64,21 @@ class RefusalsTest {
         rig.mirror("topic-config: {max.message.bytes: 8000000},", "");
         rig.catchUp();
         assertThat(rig.target.rows("SELECT id, length(v) FROM t ORDER BY id")).containsExactly("1|6400000", "2|5");
+    }
+
+    @Test
+    void aNewTableThatHasGotItsKeyNoLongerKeepsTheProducerFromCatchingUp() {
+        rig.source.execute("CREATE TABLE t (id int PRIMARY KEY)");
+        Runner runner = rig.start();
+        rig.awaitMirrored("t");
+        // Once the second of these is mirrored, the first has been refused.
+        rig.source.execute("CREATE TABLE late (id int NOT NULL); CREATE TABLE beside (id int PRIMARY KEY)");
+        rig.awaitMirrored("beside");
+
+        rig.source.execute("ALTER TABLE late ADD PRIMARY KEY (id)", "INSERT INTO late VALUES (1)");
+
+        assertThat(runner.catchUp()).isEmpty();
+        rig.assertMirrored("late");
     }
 
     @Test

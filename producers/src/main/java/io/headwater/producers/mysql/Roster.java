@@ -3,13 +3,12 @@ package io.headwater.producers.mysql;
 import io.headwater.producers.Outbox;
 import io.headwater.producers.SnapshotProgress;
 import io.headwater.producers.TableSelection;
+import io.headwater.producers.UnfitTables;
 import io.headwater.runtime.ServiceContext;
-import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +30,7 @@ final class Roster {
     private final @Nullable String defaultSchema;
     private final Map<TableName, CapturedTable> byName;
     private final Map<TableName, List<CapturedTable>> byParent;
-    private final Map<TableName, String> refusals = new HashMap<>();
+    private final UnfitTables unfit;
     private boolean outdated;
 
     Roster(TableSelection selection, Server server, Outbox outbox, ServiceContext context) throws SQLException {
@@ -40,6 +39,7 @@ final class Roster {
         this.catalog = new Catalog(server, server.connection());
         this.outbox = outbox;
         this.context = context;
+        this.unfit = new UnfitTables(context);
         this.defaultSchema = server.connection().getSchema();
         this.byName = new TreeMap<>(server.nameOrder());
         this.byParent = new TreeMap<>(server.nameOrder());
@@ -77,9 +77,7 @@ final class Roster {
 
     /** The captured tables that a name or pattern selects; all of them for null. */
     List<CapturedTable> named(@Nullable String table) {
-        Set<TableName> names = table == null
-                ? byName.keySet()
-                : new TableSelection(List.of(table)).select(byName.keySet(), defaultSchema);
+        Set<TableName> names = TableSelection.requested(table, byName.keySet(), defaultSchema);
         return names.stream().map(byName::get).toList();
     }
 
@@ -114,19 +112,12 @@ final class Roster {
         Set<TableName> names = withoutScaffolds(
                 selection, selection.select(server.dialect().tables(server.connection()), defaultSchema));
         names.removeIf(byName::containsKey);
-        refusals.keySet().retainAll(names);
-        for (TableName name : names) {
-            try {
-                catalog.define(name);
-                refusals.remove(name);
-            } catch (HeadwaterException e) {
-                String message = String.valueOf(e.getMessage());
-                if (!message.equals(refusals.put(name, message))) {
-                    context.log().warn("{} It will be captured once that is mended.", message);
-                }
+        unfit.retain(names);
+        for (TableName name : List.copyOf(names)) {
+            if (!unfit.admit(name, () -> catalog.define(name))) {
+                names.remove(name);
             }
         }
-        names.removeAll(refusals.keySet());
         open(names);
         // Whatever the settings say of snapshots, the rows that it has got since its creation are changes.
         named(null).stream().filter(table -> names.contains(table.name)).forEach(table -> table.lose("it is new"));
@@ -140,9 +131,8 @@ final class Roster {
         outdate();
     }
 
-    /** Why tables that the patterns select are not captured. */
     Collection<String> refusals() {
-        return refusals.values();
+        return unfit.reasons();
     }
 
     private void open(Collection<TableName> names) {

@@ -5,11 +5,11 @@ import io.headwater.producers.Moment;
 import io.headwater.producers.Outbox;
 import io.headwater.producers.SnapshotProgress;
 import io.headwater.producers.TableSelection;
+import io.headwater.producers.UnfitTables;
 import io.headwater.producers.oracle.Catalog.Found;
 import io.headwater.producers.oracle.Definition.Stamp;
 import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.ChangeType;
-import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class Roster {
     private final ServiceContext context;
     private final @Nullable String defaultSchema;
     private final Map<TableName, CapturedTable> tables = new TreeMap<>();
-    private final Map<TableName, String> refusals = new TreeMap<>();
+    private final UnfitTables unfit;
 
     /** Tables that the catalog shows as altered, with the SCN by which the log has had its say. */
     private final Map<TableName, Long> altered = new HashMap<>();
@@ -47,6 +47,7 @@ final class Roster {
         this.values = RedoValues.of(server.connection());
         this.outbox = outbox;
         this.context = context;
+        this.unfit = new UnfitTables(context);
         this.defaultSchema = server.connection().getSchema();
     }
 
@@ -78,12 +79,9 @@ final class Roster {
 
     /** All of them for no name. */
     List<CapturedTable> named(@Nullable String table) {
-        return table == null
-                ? all()
-                : new TableSelection(List.of(table))
-                        .select(tables.keySet(), defaultSchema).stream()
-                                .map(tables::get)
-                                .toList();
+        return TableSelection.requested(table, tables.keySet(), defaultSchema).stream()
+                .map(tables::get)
+                .toList();
     }
 
     /** Whether the settings name a table, which need not exist. For any thread. */
@@ -99,7 +97,7 @@ final class Roster {
     }
 
     Collection<String> refusals() {
-        return refusals.values();
+        return unfit.reasons();
     }
 
     /** Whether no table waits for its definition or its snapshot. */
@@ -135,17 +133,9 @@ final class Roster {
         }
         Set<TableName> fresh = selection.select(server.dialect().tables(server.connection()), defaultSchema);
         fresh.removeAll(tables.keySet());
-        refusals.keySet().retainAll(fresh);
+        unfit.retain(fresh);
         for (TableName name : fresh) {
-            try {
-                catalog.find(name).ifPresent(found -> open(List.of(name)));
-                refusals.remove(name);
-            } catch (HeadwaterException e) {
-                String refusal = String.valueOf(e.getMessage());
-                if (!refusal.equals(refusals.put(name, refusal))) {
-                    context.log().warn("{} It will be captured once that is mended.", refusal);
-                }
-            }
+            unfit.admit(name, () -> catalog.find(name).ifPresent(found -> open(List.of(name))));
         }
     }
 

@@ -5,8 +5,8 @@ import io.headwater.producers.Moment;
 import io.headwater.producers.Outbox;
 import io.headwater.producers.SnapshotProgress;
 import io.headwater.producers.TableSelection;
+import io.headwater.producers.UnfitTables;
 import io.headwater.runtime.ServiceContext;
-import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,7 +32,7 @@ final class Roster {
     private final @Nullable String defaultSchema;
     private final Map<TableName, CapturedTable> byName = new TreeMap<>();
     private final Map<Long, CapturedTable> byOid = new HashMap<>();
-    private final Map<TableName, String> refusals = new HashMap<>();
+    private final UnfitTables unfit;
 
     Roster(
             TableSelection selection,
@@ -48,6 +48,7 @@ final class Roster {
         this.publication = publication;
         this.outbox = outbox;
         this.context = context;
+        this.unfit = new UnfitTables(context);
         this.defaultSchema = source.writer().getSchema();
     }
 
@@ -86,9 +87,7 @@ final class Roster {
 
     /** The captured tables that a name or pattern selects; all of them for null. */
     List<CapturedTable> named(@Nullable String table) {
-        Set<TableName> names = table == null
-                ? byName.keySet()
-                : new TableSelection(List.of(table)).select(byName.keySet(), defaultSchema);
+        Set<TableName> names = TableSelection.requested(table, byName.keySet(), defaultSchema);
         return all().stream()
                 .filter(captured -> names.contains(captured.name()))
                 .toList();
@@ -99,9 +98,9 @@ final class Roster {
         Connection connection = source.writer();
         Map<TableName, Tables.Found> found =
                 tables.survey(connection, selection.select(source.dialect().tables(connection), defaultSchema));
-        refusals.keySet().retainAll(found.keySet());
+        unfit.retain(found.keySet());
         for (Tables.Found table : List.copyOf(found.values())) {
-            if (!byName.containsKey(table.name()) && !isFit(table, connection)) {
+            if (!byName.containsKey(table.name()) && !unfit.admit(table.name(), () -> table.describe(connection))) {
                 found.remove(table.name());
             }
         }
@@ -173,22 +172,7 @@ final class Roster {
         }
     }
 
-    /** A table that has only just been created may still be waiting for its key, so it does not stop the others. */
-    private boolean isFit(Tables.Found table, Connection connection) throws SQLException {
-        try {
-            table.describe(connection);
-            return true;
-        } catch (HeadwaterException e) {
-            String message = String.valueOf(e.getMessage());
-            if (!message.equals(refusals.put(table.name(), message))) {
-                context.log().warn("{} It will be captured once that is mended.", message);
-            }
-            return false;
-        }
-    }
-
-    /** Why tables that the patterns select are not captured. */
     Collection<String> refusals() {
-        return refusals.values();
+        return unfit.reasons();
     }
 }

@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What users ask of one service, wherever and whenever it runs, by way of a compacted topic. */
-public final class Control implements AutoCloseable {
+public final class Control {
     private final ControlTopic topic;
     private final String snapshots;
     private final String wish;
@@ -100,9 +100,6 @@ public final class Control implements AutoCloseable {
                 ? new Orders(false, 0, 0, lastRemoval)
                 : new Orders(read(wished, StoredWish.class).paused, wished.number(), wished.time(), lastRemoval);
     }
-
-    @Override
-    public void close() {}
 
     private static <T extends Record> T read(ControlTopic.Entry entry, Class<T> type) {
         return Stored.read(entry.value(), type, ControlTopic.NAME);

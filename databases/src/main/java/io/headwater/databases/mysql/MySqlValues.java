@@ -32,11 +32,6 @@ public final class MySqlValues {
 
     private MySqlValues() {}
 
-    /** The value of a column from the server's text in a UTC session. A date that does not exist is special. */
-    public static Object parse(Column column, String text) {
-        return parser(column).apply(text);
-    }
-
     /** Extended well-known binary from the server's own form: a reference system, then little-endian WKB. */
     public static byte[] geometry(byte[] stored) {
         ByteBuffer in = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);

@@ -22,10 +22,6 @@ record Path(Producer producer, SourceTable source, List<Stage> stages) {
         return source.shape().source().name();
     }
 
-    String topic() {
-        return stages.isEmpty() ? source.topic() : last().topic();
-    }
-
     TableSchema schema() {
         return stages.isEmpty() ? source.shape().output() : last().schema();
     }

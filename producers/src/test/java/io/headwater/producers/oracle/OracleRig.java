@@ -126,9 +126,7 @@ final class OracleRig implements AutoCloseable {
     }
 
     void request(Consumer<Control> request) {
-        try (Control control = new Control(cluster, ServiceContext.id(prefix, "producer"))) {
-            request.accept(control);
-        }
+        request.accept(new Control(cluster, ServiceContext.id(prefix, "producer")));
     }
 
     /** What {@code check} objects to. */
@@ -235,7 +233,7 @@ final class OracleRig implements AutoCloseable {
                 database,
                 new TableSelection(List.of(prefix + "*"), prefixed),
                 new Template(ordering == Ordering.TABLE ? "{table}" : prefix + "ALL"),
-                TopicSettings.DEFAULT,
+                new TopicSettings(1, null, Map.of()),
                 null,
                 snapshots,
                 snapshotRate,

@@ -124,26 +124,17 @@ final class Logs implements AutoCloseable {
     }
 
     private BoundedConsumer consumer(int waitMillis) {
-        Map<String, Object> settings = cluster.settings(
-                Map.of(),
-                Map.of(
-                        "isolation.level",
-                        "read_committed",
-                        "auto.offset.reset",
-                        "none",
-                        "enable.auto.commit",
-                        false,
-                        "fetch.min.bytes",
-                        1,
-                        "fetch.max.wait.ms",
-                        waitMillis,
-                        "fetch.max.bytes",
-                        4 << 20,
-                        "max.partition.fetch.bytes",
-                        1 << 20,
-                        "max.poll.records",
-                        RECORDS_A_PAGE));
-        settings.remove("group.id");
-        return new BoundedConsumer(settings);
+        Map<String, Object> onePage = Map.of(
+                "fetch.min.bytes",
+                1,
+                "fetch.max.wait.ms",
+                waitMillis,
+                "fetch.max.bytes",
+                4 << 20,
+                "max.partition.fetch.bytes",
+                1 << 20,
+                "max.poll.records",
+                RECORDS_A_PAGE);
+        return new BoundedConsumer(cluster.readerSettings("none", Map.of(), onePage));
     }
 }

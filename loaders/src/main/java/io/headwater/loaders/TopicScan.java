@@ -28,15 +28,8 @@ final class TopicScan implements AutoCloseable {
         this.cluster = cluster;
         this.partition = new TopicPartition(topic, 0);
         this.changes = new ChangeDeserializer(cluster.registry());
-        this.consumer = new BoundedConsumer(cluster.settings(
-                Map.of("max.poll.records", 1000, "fetch.max.wait.ms", 100),
-                Map.of(
-                        "isolation.level",
-                        "read_committed",
-                        "auto.offset.reset",
-                        "earliest",
-                        "enable.auto.commit",
-                        false)));
+        this.consumer = new BoundedConsumer(cluster.readerSettings(
+                "earliest", Map.of("max.poll.records", 1000, "fetch.max.wait.ms", 100), Map.of()));
         consumer.assign(List.of(partition));
         rewind();
     }

@@ -30,7 +30,7 @@ public final class Heartbeats implements AutoCloseable {
         this.pipeline = pipeline;
         Map<String, Object> settings =
                 cluster.settings(Map.of(), Map.of("enable.auto.commit", false, "fetch.max.wait.ms", 20));
-        settings.remove("group.id");
+
         this.consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         List<TopicPartition> partitions = consumer.partitionsFor(MetadataTopics.STATUS).stream()
                 .map(partition -> new TopicPartition(partition.topic(), partition.partition()))

@@ -63,25 +63,16 @@ public final class Backlog implements AutoCloseable {
 
     private KafkaConsumer<byte[], byte[]> consumer() {
         if (consumer == null) {
-            Map<String, Object> settings = cluster.settings(
-                    Map.of(),
-                    Map.of(
-                            "isolation.level",
-                            "read_committed",
-                            "enable.auto.commit",
-                            false,
-                            "auto.offset.reset",
-                            "earliest",
-                            "max.poll.records",
-                            1,
-                            "max.partition.fetch.bytes",
-                            16 << 10,
-                            "fetch.min.bytes",
-                            1,
-                            "fetch.max.wait.ms",
-                            5));
-            settings.remove("group.id");
-            consumer = new BoundedConsumer(settings);
+            Map<String, Object> oneRecord = Map.of(
+                    "max.poll.records",
+                    1,
+                    "max.partition.fetch.bytes",
+                    16 << 10,
+                    "fetch.min.bytes",
+                    1,
+                    "fetch.max.wait.ms",
+                    5);
+            consumer = new BoundedConsumer(cluster.readerSettings("earliest", Map.of(), oneRecord));
         }
         return consumer;
     }

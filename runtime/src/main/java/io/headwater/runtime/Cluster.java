@@ -67,6 +67,18 @@ public final class Cluster implements AutoCloseable {
         return all;
     }
 
+    /**
+     * The same for a consumer of committed records that is in no group, and seeks its own places.
+     *
+     * @param reset Kafka's {@code auto.offset.reset}, for a place that is gone
+     */
+    public Map<String, Object> readerSettings(String reset, Map<String, ?> defaults, Map<String, ?> required) {
+        Map<String, Object> all = settings(defaults, required);
+        all.putAll(
+                Map.of("isolation.level", "read_committed", "enable.auto.commit", false, "auto.offset.reset", reset));
+        return all;
+    }
+
     public Admin admin() {
         return admin;
     }

@@ -2,8 +2,7 @@ package io.headwater.operations.trace;
 
 import io.headwater.rules.service.JudgedAt;
 import io.headwater.runtime.Cluster;
-import io.headwater.runtime.Every;
-import io.headwater.runtime.PassingFault;
+import io.headwater.runtime.Stretch;
 import io.headwater.schematypes.Change;
 import io.headwater.wire.ChangeDeserializer;
 import io.headwater.wire.UnreadableRecordException;
@@ -11,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -30,7 +28,6 @@ final class Sieve implements AutoCloseable {
     static final String SAMPLE = "";
 
     private static final int SAMPLED = 4096;
-    private static final Duration POLL = Duration.ofMillis(20);
 
     /** Longer than a dead writer's transaction stays open. */
     private static final Duration PATIENCE = Duration.ofSeconds(45);
@@ -45,19 +42,10 @@ final class Sieve implements AutoCloseable {
     Sieve(Cluster cluster, ChangeDeserializer decoder) {
         this.decoder = decoder;
         this.consumer = new KafkaConsumer<>(
-                cluster.settings(
+                cluster.readerSettings(
+                        "earliest",
                         Map.of("max.partition.fetch.bytes", 2 << 20),
-                        Map.of(
-                                "isolation.level",
-                                "read_committed",
-                                "enable.auto.commit",
-                                false,
-                                "auto.offset.reset",
-                                "earliest",
-                                "max.poll.records",
-                                SAMPLED,
-                                "fetch.max.wait.ms",
-                                5)),
+                        Map.of("max.poll.records", SAMPLED, "fetch.max.wait.ms", 5)),
                 new InPlace<>(this::key),
                 new InPlace<>(this::value));
     }
@@ -67,30 +55,13 @@ final class Sieve implements AutoCloseable {
      * as the reader returns true.
      */
     void read(TopicPartition partition, long from, long to, Collection<String> wanted, Predicate<Found> reader) {
-        if (from >= to) {
-            return;
-        }
         keys = wanted.toArray(String[]::new);
         keyBytes = wanted.stream().map(StandardCharsets.UTF_8::encode).toArray(ByteBuffer[]::new);
         skipsValue = false;
-        consumer.assign(List.of(partition));
-        consumer.seek(partition, from);
-        Every stuck = new Every(PATIENCE).restart();
-        for (long position = from; position < to; ) {
-            for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL).records(partition)) {
-                boolean through = record.key() != null || (record.serializedKeySize() < 0 && record.value() != null);
-                if (through && record.offset() < to && !reader.test(found(partition, record))) {
-                    return;
-                }
-            }
-            if (consumer.position(partition) > position) {
-                position = consumer.position(partition);
-                stuck.restart();
-            } else if (stuck.due()) {
-                throw new PassingFault("Cannot search " + partition + " past offset " + position
-                        + ": its broker does not answer, or a transaction stays open. Try again.");
-            }
-        }
+        new Stretch(partition, from, to).read(consumer, PATIENCE, record -> {
+            boolean through = record.key() != null || (record.serializedKeySize() < 0 && record.value() != null);
+            return !through || reader.test(found(partition, record));
+        });
     }
 
     @Override

@@ -25,8 +25,6 @@ import java.util.regex.Pattern;
 final class AlertSection {
     private static final Pattern COMPARISON =
             Pattern.compile("(lag *>|log *>|quality *<) *(\\d{1,15}(?:\\.\\d{1,9})?) *([a-z%]*)");
-    private static final Map<String, Long> MILLIS =
-            Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
 
     private AlertSection() {}
 
@@ -85,7 +83,7 @@ final class AlertSection {
     }
 
     private static Optional<Condition> comparison(String figure, double amount, String unit) {
-        Long millis = MILLIS.get(unit);
+        Long millis = Setting.MILLIS.get(unit);
         int power = Units.BYTES.stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .toList()

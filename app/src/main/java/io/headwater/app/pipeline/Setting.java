@@ -26,7 +26,11 @@ public final class Setting {
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\$?)\\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^}]*))?}");
     private static final Pattern SECRET =
             Pattern.compile("(?i)(password|secret|token|hash|jaas\\.config|user\\.info|url|webhook|authorization)[ =]");
-    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) *(ms|s|m|min|h|d)");
+    /** The units of time, in milliseconds. */
+    static final Map<String, Long> MILLIS =
+            Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) *([a-z]+)");
 
     /** The file, and how to look up a variable of the environment. */
     record Source(String file, UnaryOperator<@Nullable String> environment) {}
@@ -120,17 +124,11 @@ public final class Setting {
 
     public Duration duration() {
         Matcher parts = DURATION.matcher(word().toLowerCase(Locale.ROOT));
-        if (!parts.matches()) {
+        Long millis = parts.matches() ? MILLIS.get(parts.group(2)) : null;
+        if (millis == null) {
             throw mistake("expected a whole number and a unit, such as 500ms, 5s, 1m, 2h or 1d.");
         }
-        long amount = Long.parseLong(parts.group(1));
-        return switch (parts.group(2)) {
-            case "ms" -> Duration.ofMillis(amount);
-            case "s" -> Duration.ofSeconds(amount);
-            case "h" -> Duration.ofHours(amount);
-            case "d" -> Duration.ofDays(amount);
-            default -> Duration.ofMinutes(amount);
-        };
+        return Duration.ofMillis(Long.parseLong(parts.group(1)) * millis);
     }
 
     /** One of these words, in any letter case. */

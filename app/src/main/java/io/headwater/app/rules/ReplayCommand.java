@@ -1,9 +1,11 @@
 package io.headwater.app.rules;
 
+import static io.headwater.operations.Units.rows;
+
 import io.headwater.app.loaders.LoaderReplay;
-import io.headwater.app.pipeline.BadFileException;
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.pipeline.PipelineFile;
+import io.headwater.app.pipeline.ServiceName;
 import io.headwater.app.run.Clusters;
 import io.headwater.app.run.KafkaAccess;
 import io.headwater.loaders.Loader;
@@ -12,7 +14,6 @@ import io.headwater.rules.steps.RuleSet;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Service;
 import io.headwater.runtime.ServiceContext;
-import io.headwater.runtime.Spelling;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -48,13 +49,7 @@ public final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Pipeline pipeline = PipelineFile.read(file);
-        Service service = pipeline.services().stream()
-                .filter(candidate -> candidate.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> new BadFileException(file + ": there is no service " + name + "."
-                        + Spelling.didYouMean(
-                                name,
-                                pipeline.services().stream().map(Service::name).toList())));
+        Service service = new ServiceName(file, name).in(pipeline);
         if (service instanceof Loader loader) {
             return LoaderReplay.run(pipeline, loader, table);
         }
@@ -85,9 +80,5 @@ public final class ReplayCommand implements Callable<Integer> {
         }
         out.flush();
         return replay.expired() > 0 ? ExitCode.SOFTWARE : ExitCode.OK;
-    }
-
-    private static String rows(long count) {
-        return count + (count == 1 ? " row" : " rows");
     }
 }

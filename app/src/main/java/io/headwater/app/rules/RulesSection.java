@@ -1,13 +1,12 @@
 package io.headwater.app.rules;
 
-import io.headwater.app.pipeline.BadFileException;
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.pipeline.Section;
+import io.headwater.app.pipeline.ServiceName;
 import io.headwater.app.pipeline.Setting;
 import io.headwater.rules.service.RuleService;
 import io.headwater.rules.steps.RuleSet;
 import io.headwater.runtime.Service;
-import io.headwater.runtime.Spelling;
 import io.headwater.runtime.TopicSettings;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -58,13 +57,9 @@ public final class RulesSection {
 
     /** The rule service that a command names. */
     static RuleSet named(String name, Pipeline pipeline, Path file) {
-        List<RuleSet> all = all(pipeline.services());
-        return all.stream()
-                .filter(rules -> rules.name().equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> new BadFileException(file + ": there is no rule service " + name + "."
-                        + Spelling.didYouMean(
-                                name, all.stream().map(RuleSet::name).toList())));
+        return new ServiceName(file, name)
+                .in(pipeline, RuleService.class, "rule service")
+                .rules();
     }
 
     static String topic(String name, Setting setting) {

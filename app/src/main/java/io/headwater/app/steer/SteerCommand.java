@@ -1,8 +1,8 @@
 package io.headwater.app.steer;
 
-import io.headwater.app.pipeline.BadFileException;
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.pipeline.PipelineFile;
+import io.headwater.app.pipeline.ServiceName;
 import io.headwater.app.run.Clusters;
 import io.headwater.app.run.KafkaAccess;
 import io.headwater.operations.steer.Outcome;
@@ -12,10 +12,8 @@ import io.headwater.operations.steer.Steering;
 import io.headwater.operations.steer.Upstream;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Service;
-import io.headwater.runtime.Spelling;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,23 +40,13 @@ public abstract class SteerCommand implements Callable<Integer> {
     @Override
     public Integer call() throws SQLException, InterruptedException {
         Pipeline pipeline = PipelineFile.read(file);
-        Service service = service(pipeline.services());
+        Service service = new ServiceName(file, name).in(pipeline);
         try (KafkaAccess kafka = KafkaAccess.visit(pipeline.kafka());
                 Cluster cluster = Clusters.connect(pipeline, kafka.settings())) {
             Outcome outcome = steer(cluster, pipeline, service);
             (outcome.done() ? spec.commandLine().getOut() : spec.commandLine().getErr()).println(outcome.message());
             return outcome.done() ? ExitCode.OK : ExitCode.SOFTWARE;
         }
-    }
-
-    private Service service(List<Service> services) {
-        return services.stream()
-                .filter(service -> service.name().equalsIgnoreCase(name.strip()))
-                .findFirst()
-                .orElseThrow(() -> new BadFileException(file + ": there is no producer, rule service or loader " + name
-                        + "."
-                        + Spelling.didYouMean(
-                                name, services.stream().map(Service::name).toList())));
     }
 
     /** {@code headwater pause}. */

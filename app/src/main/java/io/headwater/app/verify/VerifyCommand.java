@@ -1,5 +1,7 @@
 package io.headwater.app.verify;
 
+import static io.headwater.operations.Units.rows;
+
 import io.headwater.app.pipeline.BadFileException;
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.pipeline.PipelineFile;
@@ -17,7 +19,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -129,10 +130,6 @@ public final class VerifyCommand implements Callable<Integer> {
             cluster = opened.keep(Clusters.connect(pipeline, kafka.settings()));
         }
         return cluster;
-    }
-
-    private static String rows(long count) {
-        return String.format(Locale.ROOT, "%,d row%s", count, count == 1 ? "" : "s");
     }
 
     private void print(String label, String text) {

@@ -3,11 +3,11 @@ package io.headwater.app;
 import static io.headwater.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.headwater.testing.Daemon;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -25,16 +25,14 @@ public final class Command implements AutoCloseable {
 
     /** The same, with further variables in its environment. */
     public Command(Path folder, Map<String, String> environment, Object... arguments) {
-        List<String> line = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-Duser.timezone=America/St_Johns",
-                "-Duser.language=tr",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+        List<String> line = Daemon.java(
+                List.of(
+                        "-Xmx256m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-Duser.timezone=America/St_Johns",
+                        "-Duser.language=tr"),
+                Main.class.getName());
         List.of(arguments).forEach(argument -> line.add(argument.toString()));
         try {
             output = Files.createTempFile(folder, "output", ".log");

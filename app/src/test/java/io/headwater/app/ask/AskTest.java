@@ -3,7 +3,7 @@ package io.headwater.app.ask;
 import static io.headwater.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.headwater.app.Main;
+import io.headwater.app.Printed;
 import io.headwater.lineage.LineageService;
 import io.headwater.lineage.TopicSchemas;
 import io.headwater.lineage.rest.Problems;
@@ -14,13 +14,9 @@ import io.headwater.metadata.Flow;
 import io.headwater.metadata.MetadataPublisher;
 import io.headwater.metadata.ServiceReport;
 import io.headwater.metadata.ServiceState;
+import io.headwater.testing.Ports;
 import io.headwater.testing.TestKafka;
 import io.javalin.Javalin;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +31,6 @@ class AskTest {
     private static LineageService lineage;
     private static Javalin server;
     private static MetadataPublisher publisher;
-
-    private record Result(int code, String out, String err) {}
 
     @BeforeAll
     static void start(@TempDir Path state) {
@@ -76,7 +70,7 @@ class AskTest {
                 "fraud\u001b[2J",
                 "client",
                 Flow.opaque("f", List.of(clean), Dataset.table("mysql", "db2", 3306, "risk.sales")));
-        eventually(() -> assertThat(ask("lineage", "risk.sales").out).contains("erp-producer"));
+        eventually(() -> assertThat(ask("lineage", "risk.sales").out()).contains("erp-producer"));
     }
 
     @AfterAll
@@ -95,32 +89,25 @@ class AskTest {
         report.state(ServiceState.RUNNING);
     }
 
-    private static Result ask(String... arguments) {
-        return execute(Stream.concat(Stream.of(arguments), Stream.of("--server", "127.0.0.1:" + server.port() + "/"))
-                .toArray(String[]::new));
-    }
-
-    private static Result execute(String... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int code = Main.commandLine()
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(arguments);
-        return new Result(code, out.toString().replace("kafka://" + kafka.bootstrapServers(), "kafka"), err.toString());
+    private static Printed ask(String... arguments) {
+        Printed printed = Printed.by(
+                Stream.concat(Stream.of(arguments), Stream.of("--server", "127.0.0.1:" + server.port() + "/"))
+                        .toArray(String[]::new));
+        return new Printed(
+                printed.code(), printed.out().replace("kafka://" + kafka.bootstrapServers(), "kafka"), printed.err());
     }
 
     @Test
     void statusListsEachServiceAndKeepsControlCharactersOut() {
-        eventually(() -> assertThat(ask("status").out)
+        eventually(() -> assertThat(ask("status").out())
                 .containsPattern("erp-producer +shop +producer +running +0.0 +etl1")
                 .doesNotContain("\u001b"));
-        assertThat(ask("status", "--json").out).startsWith("{\"services\":[{");
+        assertThat(ask("status", "--json").out()).startsWith("{\"services\":[{");
     }
 
     @Test
     void lineageDrawsATreeEachWay() {
-        assertThat(ask("lineage", "CLEAN").out).isEqualToNormalizingNewlines("""
+        assertThat(ask("lineage", "CLEAN").out()).isEqualToNormalizingNewlines("""
                 topic clean in kafka
 
                 upstream:
@@ -133,28 +120,30 @@ class AskTest {
                   -> service fraud [2J in shop
                     -> table risk.sales in mysql://db2:3306
                 """);
-        assertThat(ask("lineage", "clean", "--column", "gross").out)
+        assertThat(ask("lineage", "clean", "--column", "gross").out())
                 .containsPattern("erp.public.sales.amount +sales-rules +clean.gross +declared +amount \\* 1.19");
-        Result cut = ask("lineage", "clean", "--format", "mermaid", "--limit", "2");
-        assertThat(cut.out).startsWith("flowchart LR");
-        assertThat(cut.err).contains("Raise --limit");
+        Printed cut = ask("lineage", "clean", "--format", "mermaid", "--limit", "2");
+        assertThat(cut.out()).startsWith("flowchart LR");
+        assertThat(cut.err()).contains("Raise --limit");
     }
 
     @Test
     void impactFailsOnlyOnABreakUnlessStrict() {
-        Result breaking = ask("impact", "erp.public.sales", "--column", "amount", "--drop");
-        assertThat(breaking.code).isEqualTo(1);
-        assertThat(breaking.out)
+        Printed breaking = ask("impact", "erp.public.sales", "--column", "amount", "--drop");
+        assertThat(breaking.code()).isEqualTo(1);
+        assertThat(breaking.out())
                 .containsPattern(
                         "breaks +service +sales-rules +declared +2 +data-team +It uses amount in amount \\* 1.19")
                 .contains("Services: 2 would break, 1 would adapt, 0 may be affected.");
-        assertThat(breaking.err).startsWith("Taking the table erp.public.sales");
+        assertThat(breaking.err()).startsWith("Taking the table erp.public.sales");
 
-        assertThat(ask("impact", "erp.public.sales", "--column", "note", "--type", "text").code)
+        assertThat(ask("impact", "erp.public.sales", "--column", "note", "--type", "text")
+                        .code())
                 .isZero();
-        assertThat(ask("impact", "erp.public.sales", "--column", "note", "--type", "text", "--strict").code)
+        assertThat(ask("impact", "erp.public.sales", "--column", "note", "--type", "text", "--strict")
+                        .code())
                 .isEqualTo(1);
-        assertThat(ask("impact", "db1", "--csv").out).contains("table,mysql://db2:3306,risk.sales,,declared,3");
+        assertThat(ask("impact", "db1", "--csv").out()).contains("table,mysql://db2:3306,risk.sales,,declared,3");
     }
 
     @Test
@@ -164,9 +153,9 @@ class AskTest {
                         ask("impact", "clea"),
                         ask("impact", "clean", "--column", "gros", "--drop"),
                         ask("impact", "clean", "--column", "", "--drop"),
-                        execute("status", "--server", "ftp://u:CANARY@x")))
-                .allMatch(result -> result.code == 2 && result.out.isEmpty())
-                .extracting(result -> result.err.lines().findFirst().orElseThrow())
+                        Printed.by("status", "--server", "ftp://u:CANARY@x")))
+                .allMatch(result -> result.code() == 2 && result.out().isEmpty())
+                .extracting(result -> result.err().lines().findFirst().orElseThrow())
                 .containsExactly(
                         "Several are named sales. Choose one by its whole name, --kind, --namespace or its id:",
                         "Nothing is named clea. These come closest:",
@@ -176,15 +165,12 @@ class AskTest {
     }
 
     @Test
-    void aServerThatIsNotThereGivesOneLine() throws IOException {
-        int port;
-        try (ServerSocket ours = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = ours.getLocalPort();
-        }
-        Result result = execute("status", "--server", "http://u:CANARY@127.0.0.1:" + port);
+    void aServerThatIsNotThereGivesOneLine() {
+        int port = Ports.next();
+        Printed result = Printed.by("status", "--server", "http://u:CANARY@127.0.0.1:" + port);
 
-        assertThat(result.code).isEqualTo(1);
-        assertThat(result.err.lines())
+        assertThat(result.code()).isEqualTo(1);
+        assertThat(result.err().lines())
                 .singleElement()
                 .asString()
                 .startsWith("Cannot reach a server at http://127.0.0.1:" + port)

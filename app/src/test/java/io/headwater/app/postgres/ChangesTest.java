@@ -11,7 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,16 +20,12 @@ import org.junit.jupiter.api.io.TempDir;
 class ChangesTest {
     private static final String LARGE = "(SELECT string_agg(md5(g::text), '') FROM generate_series(1, 400) g)";
 
+    @AutoClose
     private Rig rig;
 
     @BeforeEach
     void createRig(@TempDir Path folder) {
         rig = new Rig(folder);
-    }
-
-    @AfterEach
-    void closeRig() {
-        rig.close();
     }
 
     @Test

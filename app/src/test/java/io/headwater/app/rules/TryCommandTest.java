@@ -88,7 +88,7 @@ class TryCommandTest {
     void aMistakeNamesItsFileLinePositionAndTheNearestName() throws IOException {
         shop.write("in", sale(INSERT, 1, 5, 7));
         shop.steps("- filter: id > 0 and amont > 0");
-        Shop.Result column = shop.command("try", "cleanser");
+        var column = shop.command("try", "cleanser");
         assertThat(column.code()).isEqualTo(2);
         assertThat(column.err())
                 .startsWith(shop.file + ":8: ")

@@ -5,10 +5,8 @@ import static io.headwater.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.headwater.app.Main;
+import io.headwater.app.Printed;
 import io.headwater.app.Rig;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivateKey;
@@ -113,8 +111,7 @@ class TlsTest {
 
     /** The exit code, and all that the command printed. */
     private static String ask(String... arguments) {
-        StringWriter text = new StringWriter();
-        PrintWriter out = new PrintWriter(text);
-        return Main.commandLine(arguments).setOut(out).setErr(out).execute(arguments) + " " + text;
+        Printed printed = Printed.by(arguments);
+        return printed.code() + " " + printed.out() + printed.err();
     }
 }

@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.headwater.app.Http;
 import io.headwater.app.Rig;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import io.headwater.testing.Ports;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -17,10 +16,7 @@ class MetricsTest {
 
     @Test
     void aProcessWithoutAServerShowsItsFiguresToWhoeverHasTheToken() throws Exception {
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        int port = Ports.next();
         try (Rig rig = new Rig(folder).services("""
                 metrics: {port: %s, tokens: [{token: prometheus-token, rights: [lineage]}]}
                 producers:

@@ -6,14 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.headwater.app.Http;
-import io.headwater.app.Main;
+import io.headwater.app.Printed;
 import io.headwater.app.Rig;
 import io.headwater.app.pipeline.PipelineFile;
 import io.headwater.app.run.Runner;
 import io.headwater.testing.TestMySql;
 import io.headwater.testing.TestPostgres;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
@@ -182,12 +180,6 @@ class SteeringTest {
     }
 
     private static String run(int exitCode, String... arguments) {
-        StringWriter output = new StringWriter();
-        int code = Main.commandLine(arguments)
-                .setOut(new PrintWriter(output, true))
-                .setErr(new PrintWriter(output, true))
-                .execute(arguments);
-        assertThat(code).as(output.toString()).isEqualTo(exitCode);
-        return output.toString();
+        return Printed.by(arguments).exits(exitCode);
     }
 }

@@ -6,13 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.headwater.app.Http;
 import io.headwater.app.Main;
+import io.headwater.app.Printed;
 import io.headwater.app.Rig;
 import io.headwater.app.run.Runner;
 import io.headwater.testing.TestKafka;
 import io.headwater.wire.Topics;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -249,13 +248,9 @@ class TraceTest {
     @Test
     void theCommandPrintsEachStep() throws Exception {
         await(target("sales"), "1002", "arrived");
-        StringWriter out = new StringWriter();
-        int code = Main.commandLine()
-                .setOut(new PrintWriter(out))
-                .execute("trace", rig.name + ".masked", "1002", "--server", http.base());
 
-        assertThat(code).isZero();
-        assertThat(out.toString())
+        assertThat(Printed.by("trace", rig.name + ".masked", "1002", "--server", http.base())
+                        .exits(0))
                 .contains(
                         "Loaded into ",
                         "email=(hidden)",

@@ -60,10 +60,10 @@ final class Loading implements AutoCloseable {
         this.team = target.dialect().team("headwater " + Fingerprint.of(context.id()));
         Cluster cluster = context.cluster();
         this.changes = new ChangeDeserializer(cluster.registry());
-        Map<String, Object> settings = cluster.settings(
+        this.consumer = new BoundedConsumer(cluster.readerSettings(
+                "none",
                 Map.of("max.poll.records", 1000, "fetch.max.bytes", 16 << 20, "fetch.max.wait.ms", 100),
-                Map.of("isolation.level", "read_committed", "auto.offset.reset", "none", "enable.auto.commit", false));
-        this.consumer = new BoundedConsumer(settings);
+                Map.of()));
     }
 
     Team team() {

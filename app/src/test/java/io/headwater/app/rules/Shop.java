@@ -1,6 +1,6 @@
 package io.headwater.app.rules;
 
-import io.headwater.app.Main;
+import io.headwater.app.Printed;
 import io.headwater.app.pipeline.PipelineFile;
 import io.headwater.app.run.Runner;
 import io.headwater.runtime.ServiceContext;
@@ -17,8 +17,6 @@ import io.headwater.wire.Keys;
 import io.headwater.wire.TopicRegistry;
 import io.headwater.wire.Topics;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,9 +49,6 @@ final class Shop implements AutoCloseable {
     private final TopicRegistry registry = new TopicRegistry(kafka.settings());
     private final ChangeSerializer encoder = new ChangeSerializer(registry);
     private final ChangeDeserializer decoder = new ChangeDeserializer(registry);
-
-    /** What a command printed, and its exit code. */
-    record Result(int code, String out, String err) {}
 
     Shop(Path folder) {
         file = folder.resolve(name + ".yaml");
@@ -140,15 +135,9 @@ final class Shop implements AutoCloseable {
     }
 
     /** Runs a command on the file. */
-    Result command(String command, String... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int code = Main.commandLine()
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(Stream.concat(Stream.of(command, file.toString()), Stream.of(arguments))
-                        .toArray(String[]::new));
-        return new Result(code, out.toString(), err.toString());
+    Printed command(String command, String... arguments) {
+        return Printed.by(Stream.concat(Stream.of(command, file.toString()), Stream.of(arguments))
+                .toArray(String[]::new));
     }
 
     @Override

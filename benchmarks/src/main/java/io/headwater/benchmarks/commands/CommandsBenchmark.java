@@ -22,8 +22,8 @@ import picocli.CommandLine.Option;
 @Command(name = "commands", description = "Times each command from start to exit, and each route of the server.")
 public final class CommandsBenchmark implements Callable<Integer> {
     private static final String SECTIONS = """
-            embedded-kafka: {port: %d}
-            server: {port: %d}
+            embedded-kafka: {port: %s}
+            server: {port: %s}
             producers:
               producer: {connection: source, tables: [public.sales]}
             rules:

@@ -45,7 +45,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
             SELECT round(percentile_disc(0.5) WITHIN GROUP (ORDER BY ms)), round(percentile_disc(0.99) WITHIN GROUP (ORDER BY ms)),
               round(max(ms)), round(count(*) / extract(epoch FROM max(__commit_time) - min(__commit_time)))
             FROM (SELECT __commit_time, 1000 * extract(epoch FROM pg_xact_commit_timestamp(xmin) - __commit_time) AS ms
-              FROM events WHERE id >= %d) delays""";
+              FROM events WHERE id >= %s) delays""";
 
     enum Way {
         DIRECT,

@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.headwater.runtime.BoundedConsumer;
 import io.headwater.runtime.Cluster;
-import io.headwater.runtime.Every;
-import io.headwater.runtime.PassingFault;
+import io.headwater.runtime.Stretch;
 import io.headwater.schematypes.Change;
 import io.headwater.schematypes.TableSchema;
 import io.headwater.schematypes.avro.AvroSchemas;
@@ -25,7 +24,6 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Reads committed records from chosen places, in no consumer group. For one thread. */
 final class Reader implements AutoCloseable {
-    private static final Duration POLL = Duration.ofMillis(20);
 
     /** A transaction that is open at the end holds a reader back until it is finished or times out. */
     private static final Duration PATIENCE = Duration.ofSeconds(90);
@@ -42,17 +40,8 @@ final class Reader implements AutoCloseable {
 
     Reader(Cluster cluster) {
         this.cluster = cluster;
-        consumer = new BoundedConsumer(cluster.settings(
-                Map.of("max.poll.records", 10_000),
-                Map.of(
-                        "isolation.level",
-                        "read_committed",
-                        "enable.auto.commit",
-                        false,
-                        "auto.offset.reset",
-                        "none",
-                        "fetch.max.wait.ms",
-                        5)));
+        consumer = new BoundedConsumer(
+                cluster.readerSettings("none", Map.of("max.poll.records", 10_000), Map.of("fetch.max.wait.ms", 5)));
     }
 
     Span span(TopicPartition partition) {
@@ -110,28 +99,10 @@ final class Reader implements AutoCloseable {
      * @return whether it reached the end
      */
     boolean read(TopicPartition partition, long from, long to, Predicate<ConsumerRecord<byte[], byte[]>> wanted) {
-        if (from >= to) {
-            return true;
-        }
-        consumer.assign(List.of(partition));
-        consumer.seek(partition, from);
-        Every stuck = new Every(PATIENCE).restart();
-        for (long position = from; position < to; ) {
-            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                OneTable.require(record.topic(), record.headers());
-                if (record.offset() < to && !wanted.test(record)) {
-                    return false;
-                }
-            }
-            if (consumer.position(partition) > position) {
-                position = consumer.position(partition);
-                stuck.restart();
-            } else if (stuck.due()) {
-                throw new PassingFault("Cannot read " + partition + " past offset " + position
-                        + ": its broker does not answer, or a transaction stays open.");
-            }
-        }
-        return true;
+        return new Stretch(partition, from, to).read(consumer, PATIENCE, record -> {
+            OneTable.require(record.topic(), record.headers());
+            return wanted.test(record);
+        });
     }
 
     @Override

@@ -37,7 +37,7 @@ final class Batch implements Task {
 
     /** Returns the weight that it added. */
     long add(Change change, int bytes) {
-        outcomes.merge(keys == null ? records : keys.text(change.row()), Outcome.of(change), Batch::collapse);
+        outcomes.merge(keys == null ? records : keys.identity(change.row()), Outcome.of(change), Batch::collapse);
         long added = weightOf(change, bytes);
         records++;
         weight += added;

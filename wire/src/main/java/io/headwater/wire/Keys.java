@@ -48,6 +48,11 @@ public final class Keys {
         return json.append(']').toString();
     }
 
+    /** Equal for two rows exactly if their keys are, and cheaper than the text where the key is one whole number. */
+    public Object identity(@Nullable Object[] row) {
+        return indexes.length == 1 && row[indexes[0]] instanceof Long number ? number : text(row);
+    }
+
     /** A copy of the row with only its key, as a delete carries it. */
     public @Nullable Object[] only(@Nullable Object[] row) {
         @Nullable Object[] key = new Object[row.length];

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LogReader {
     private static final long LONGEST_TRANSACTION = Duration.ofMillis(500).toNanos();
-    private static final long SHORT_TRANSACTION = Duration.ofMillis(30).toNanos();
+    private static final long SHORT_TRANSACTION = Duration.ofMillis(15).toNanos();
     private static final int SILENT_READS = 3;
     private static final int UNSEEN_STORED = 100;
     private static final int UNSEEN_KEPT = 100_000;

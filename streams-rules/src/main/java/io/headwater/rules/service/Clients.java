@@ -35,16 +35,27 @@ public final class Clients implements KafkaClientSupplier {
     private static Map<String, Object> defaults() {
         Map<String, Object> defaults = new HashMap<>(TopicSettings.PRODUCER_DEFAULTS);
         defaults.putAll(Map.of(
-                "commit.interval.ms", 1000,
-                "poll.ms", 20,
-                "max.poll.records", 10_000,
-                "buffered.records.per.partition", 20_000,
-                "max.partition.fetch.bytes", 4 << 20,
-                "fetch.max.wait.ms", 100,
-                "max.task.idle.ms", -1,
-                "session.timeout.ms", 10_000,
-                "heartbeat.interval.ms", 500,
-                "transaction.timeout.ms", 30_000));
+                "commit.interval.ms",
+                1000,
+                "poll.ms",
+                20,
+                // More would have left the processor's cache by the time that they are judged.
+                "max.poll.records",
+                1000,
+                "buffered.records.per.partition",
+                2000,
+                "max.partition.fetch.bytes",
+                4 << 20,
+                "fetch.max.wait.ms",
+                100,
+                "max.task.idle.ms",
+                -1,
+                "session.timeout.ms",
+                10_000,
+                "heartbeat.interval.ms",
+                500,
+                "transaction.timeout.ms",
+                30_000));
         return Map.copyOf(defaults);
     }
 

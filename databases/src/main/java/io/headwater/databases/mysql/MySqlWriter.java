@@ -32,6 +32,7 @@ final class MySqlWriter implements TableWriter {
     private static final int KEYS_PER_DELETE = 500;
 
     private static final int DUPLICATE_ENTRY = 1062;
+    private static final int OVERFLOW = 1690;
 
     /** Errors that are one row's fault, though their SQLSTATE does not say so: its size, a value, a check. */
     private static final Set<Integer> BAD_VALUES = Set.of(1118, 1265, 1366, 3819);
@@ -49,6 +50,7 @@ final class MySqlWriter implements TableWriter {
     private final int[] key;
     private final long maxPacket;
     private final boolean bulk;
+    private @Nullable String overwrite;
 
     MySqlWriter(Dialect dialect, Connection connection, TableSchema table, boolean bulk) throws SQLException {
         this.bulk = bulk;
@@ -71,12 +73,14 @@ final class MySqlWriter implements TableWriter {
 
     @Override
     public void upsert(List<@Nullable Object[]> rows) throws SQLException {
-        String overwrite = IntStream.range(0, names.length)
-                .filter(i -> key.length == names.length
-                        || !table.isKey(table.columns().get(i)))
-                .mapToObj(i -> names[i] + "=VALUES(" + names[i] + ")")
-                .collect(Collectors.joining(",", " ON DUPLICATE KEY UPDATE ", ""));
-        write(insert, this::values, ",", overwrite, Integer.MAX_VALUE, rows);
+        overwrite = overwrite == null ? overwrite() : overwrite;
+        try {
+            write(insert, this::values, ",", overwrite, Integer.MAX_VALUE, rows);
+        } catch (SQLException e) {
+            throw e.getErrorCode() == OVERFLOW
+                    ? new SQLException("A row with another key has the same value in a unique index.", "23505")
+                    : e;
+        }
     }
 
     @Override
@@ -195,6 +199,30 @@ final class MySqlWriter implements TableWriter {
         } catch (SQLException e) {
             throw translated(e);
         }
+    }
+
+    /**
+     * The server overwrites the row that it meets in any unique index, and no expression can raise an error of its own.
+     * So where that row may have another key, a first assignment overflows if it has. That is to the key, since on
+     * MariaDB a text that is assigned its old value garbles its new one.
+     */
+    private String overwrite() throws SQLException {
+        List<String> columns = IntStream.range(0, names.length)
+                .filter(i -> key.length == names.length
+                        || !table.isKey(table.columns().get(i)))
+                .mapToObj(i -> names[i])
+                .toList();
+        String others = "SHOW INDEX FROM " + target + " WHERE Non_unique = 0 AND Key_name <> 'PRIMARY'";
+        String sameKey = IntStream.of(key)
+                .mapToObj(i -> names[i] + "<=>VALUES(" + names[i] + ")")
+                .collect(Collectors.joining(" AND "));
+        String first = names[key[0]];
+        String guard = Sql.list(connection, others, row -> true).isEmpty()
+                ? ""
+                : first + "=IF(~0+(NOT(" + sameKey + "))," + first + "," + first + "),";
+        return columns.stream()
+                .map(name -> name + "=VALUES(" + name + ")")
+                .collect(Collectors.joining(",", " ON DUPLICATE KEY UPDATE " + guard, ""));
     }
 
     private static SQLException translated(SQLException e) {

@@ -98,14 +98,20 @@ final class ForeignKeys {
         tables.sort(Comparator.comparing(table -> depths.getOrDefault(name.apply(table), 0)));
     }
 
-    /** Whether a delete in such a parent cascades to such a child, which has children itself. */
-    boolean cascadesTwice(Predicate<TableName> parent, Predicate<TableName> child) {
-        List<Key> all = known.values().stream().flatMap(List::stream).toList();
-        return all.stream()
-                .anyMatch(key -> key.cascades
-                        && all.stream().anyMatch(next -> next.parent.equals(key.child))
-                        && parent.test(key.parent)
-                        && child.test(key.child));
+    /** Whether a delete in such a parent cascades to such a child, which itself has children among the tables. */
+    boolean cascadesTwice(Predicate<TableName> parent, Predicate<TableName> child, List<TableName> tables)
+            throws SQLException {
+        Set<TableName> reached = known.values().stream()
+                .flatMap(List::stream)
+                .filter(key -> key.cascades && parent.test(key.parent) && child.test(key.child))
+                .map(Key::child)
+                .collect(Collectors.toSet());
+        for (TableName table : reached.isEmpty() ? List.<TableName>of() : tables) {
+            if (of(table).stream().anyMatch(key -> reached.contains(key.parent))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A violation may be that of a key which was added lately. */
@@ -117,14 +123,24 @@ final class ForeignKeys {
 
     /** If the fault is the violation of a foreign key, suspends those among the tables. Returns whether there were any. */
     boolean suspendFor(Exception fault, List<TableName> tables) throws SQLException {
-        if (!isViolation(fault)) {
+        return isViolation(fault) && suspend(tables, tables::contains);
+    }
+
+    /** The same for their keys to any table, since the topic may have yet to bring the parent. */
+    boolean suspendAllFor(Exception fault, List<TableName> tables) throws SQLException {
+        return isViolation(fault) && suspend(tables, parent -> true);
+    }
+
+    /** Suspends the tables' keys to such parents, if the database can. Returns whether there were any. */
+    boolean suspend(List<TableName> tables, Predicate<TableName> parents) throws SQLException {
+        if (!postgres && !(dialect instanceof MySqlDialect)) {
             return false;
         }
         known.clear();
         List<Key> keys = new ArrayList<>(suspended);
         for (TableName table : tables) {
             for (Key key : of(table)) {
-                if (tables.contains(key.parent) && !keys.contains(key)) {
+                if (parents.test(key.parent) && !keys.contains(key)) {
                     keys.add(postgres ? drop(key) : key);
                 }
             }
@@ -144,6 +160,8 @@ final class ForeignKeys {
     /** Checks the suspended keys for all rows, and has the database check them from then on. */
     void restore() throws SQLException {
         for (Key key : suspended) {
+            // A rollback to a savepoint may have brought it back.
+            known.remove(key.child);
             if (!postgres
                     ? of(key.child).contains(key)
                     : !dialect.layout(connection, key.child).isEmpty()

@@ -85,33 +85,37 @@ final class OrderedRows {
         }
         List<Member> order = new ArrayList<>(batches.keySet());
         foreignKeys.sort(order, Member::name);
-        if (run.size() > 1 && mayCascadeTooFar(batches)) {
-            halve(run);
-            return;
-        }
+        boolean deletesLast = mayCascadeTooFar(batches);
         Savepoint before = connection.setSavepoint();
         try {
             if (run.get(0).change().type().isMark()) {
                 order.get(0).load.truncate(run.get(0).change());
+            } else if (deletesLast) {
+                putRows(order, batches);
+                putDeletes(order, batches);
             } else {
-                writeSets(order, batches);
+                putDeletes(order, batches);
+                putRows(order, batches);
             }
         } catch (SQLException | UnfitValueException e) {
             if (!Refusals.isAboutData(e)) {
                 throw e;
             }
             rollBack(before, run);
-            retry(run, e);
+            retry(run, e, deletesLast);
         }
         if (releases) {
             connection.releaseSavepoint(before);
         }
     }
 
-    private void writeSets(List<Member> order, Map<Member, Batch> batches) throws SQLException {
+    private void putDeletes(List<Member> order, Map<Member, Batch> batches) throws SQLException {
         for (int i = order.size() - 1; mirror && i >= 0; i--) {
             put(order.get(i), Objects.requireNonNull(batches.get(order.get(i))), true);
         }
+    }
+
+    private void putRows(List<Member> order, Map<Member, Batch> batches) throws SQLException {
         for (Member member : order) {
             put(member, Objects.requireNonNull(batches.get(member)), false);
         }
@@ -126,26 +130,30 @@ final class OrderedRows {
         }
     }
 
-    /** A row that has moved to another parent would go with its old one, and only it would be written again. */
-    private boolean mayCascadeTooFar(Map<Member, Batch> batches) {
+    /**
+     * A row that has moved to another parent would go with its old one, and only it would be written again. The source's
+     * own order is no cure: there, a parent's new key is a delete and an insert that come before its children's updates.
+     */
+    private boolean mayCascadeTooFar(Map<Member, Batch> batches) throws SQLException {
         return mirror
                 && foreignKeys.cascadesTwice(
                         parent -> has(batches, parent, OrderedRows::isDelete),
                         child -> has(
-                                batches, child, outcome -> !isDelete(outcome) && outcome.first() != ChangeType.INSERT));
+                                batches, child, outcome -> !isDelete(outcome) && outcome.first() != ChangeType.INSERT),
+                        tables.names());
     }
 
     /** In the source's own order, a foreign key fails only if the source checked it later, or a snapshot is under way. */
-    private void retry(List<Item> run, Exception fault) throws SQLException {
-        List<TableName> all = tables.all().stream().map(Member::name).toList();
-        if (run.size() == 1 || tables.isAnyIncomplete()) {
-            if (foreignKeys.suspendFor(fault, all)) {
-                writeRun(run);
-                return;
-            }
-        } else {
-            foreignKeys.lookAgainAfter(fault);
+    private void retry(List<Item> run, Exception fault, boolean cascades) throws SQLException {
+        List<TableName> all = tables.names();
+        boolean incomplete = tables.isAnyIncomplete();
+        if ((cascades && logsCascades(run.get(0)) && foreignKeys.suspend(all, all::contains))
+                || ((run.size() == 1 || incomplete) && foreignKeys.suspendFor(fault, all))
+                || (incomplete && foreignKeys.suspendAllFor(fault, all))) {
+            writeRun(run);
+            return;
         }
+        foreignKeys.lookAgainAfter(fault);
         if (run.size() > 1) {
             halve(run);
             return;
@@ -171,6 +179,12 @@ final class OrderedRows {
         return batches.entrySet().stream()
                 .anyMatch(batch -> batch.getKey().name().equals(table)
                         && batch.getValue().outcomes().stream().anyMatch(kind));
+    }
+
+    /** If the source's log leaves out what its foreign keys did, the target's have to do the same. */
+    private static boolean logsCascades(Item item) {
+        String engine = item.change().schema().engine();
+        return !"mysql".equals(engine) && !"mariadb".equals(engine);
     }
 
     private static boolean isDelete(Batch.Outcome outcome) {

@@ -8,7 +8,6 @@ import io.headwater.schematypes.TableSchema;
 import io.headwater.wire.SharedTopics;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -93,8 +92,9 @@ final class StreamTables {
         return Objects.requireNonNull(members.get(item.table()));
     }
 
-    Collection<Member> all() {
-        return members.values();
+    /** As the target calls them. */
+    List<TableName> names() {
+        return members.values().stream().map(Member::name).toList();
     }
 
     boolean isPassedOver(Transactions.Item item) {

@@ -196,8 +196,7 @@ final class StreamWriter {
             // The end of a snapshot has removed a row, and another table's snapshot has yet to remove those that refer
             // to it.
             member.load.close();
-            if (!foreignKeys.suspendFor(
-                    e, tables.all().stream().map(Member::name).toList())) {
+            if (!foreignKeys.suspendFor(e, tables.names())) {
                 throw e;
             }
             save(Objects.requireNonNull(entry).offset());

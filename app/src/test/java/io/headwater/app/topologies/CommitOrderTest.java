@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -42,6 +43,13 @@ class CommitOrderTest {
 
     private static final String KEYS =
             "SELECT count(*) FROM information_schema.table_constraints WHERE constraint_name = 'to_account' AND table_schema IN ('public', '%s')";
+
+    private static final String SERVICES = """
+            producers:
+              producer: {connection: source, tables: ["*"], topic: NAME.all, ordering: commit}
+            loaders:
+              loader: {connection: target, topics: [NAME.all]}
+            """;
 
     @TempDir
     Path folder;
@@ -156,6 +164,77 @@ class CommitOrderTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void aParentsNewKeyCostsNoGrandchildren(TestEngine engine) {
+        try (Rig rig = rig(TestEngine.POSTGRESQL, engine)) {
+            String refers =
+                    " (id int PRIMARY KEY, up int, FOREIGN KEY (up) REFERENCES %s (id) ON DELETE CASCADE ON UPDATE CASCADE)";
+            String[] tables = {
+                "CREATE TABLE a (id int PRIMARY KEY, name varchar(9) UNIQUE)",
+                "CREATE TABLE b" + refers.formatted("a"),
+                "CREATE TABLE c" + refers.formatted("b")
+            };
+            rig.source.execute(tables);
+            rig.target.execute(tables);
+            rig.source.execute(
+                    "INSERT INTO a VALUES (1, NULL), (2, 'unique'), (3, NULL)",
+                    "INSERT INTO b SELECT id, id FROM a",
+                    "INSERT INTO c SELECT id, id FROM a");
+            rig.catchUp();
+            for (String change : List.of(
+                    "UPDATE a SET id = 11 WHERE id = 1; DELETE FROM a WHERE id = 3",
+                    "UPDATE a SET id = 12 WHERE id = 2")) {
+                rig.source.execute(change);
+                rig.catchUp();
+                assertSame(
+                        rig,
+                        "SELECT a.id, a.name, b.id, c.id FROM a LEFT JOIN b ON b.up = a.id LEFT JOIN c ON c.up = b.id ORDER BY 1");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    void aRowNeverOverwritesAnotherByWayOfAUniqueIndex(TestEngine engine) {
+        try (Rig rig = rig(TestEngine.POSTGRESQL, engine)) {
+            rig.source.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY, v text, name varchar(9))",
+                    "INSERT INTO t VALUES (1, 'new', 'a')");
+            rig.target.execute(
+                    "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, v longtext, name varchar(9) UNIQUE)");
+            rig.catchUp();
+            rig.source.execute("UPDATE t SET v = 'changed'");
+            rig.catchUp();
+
+            rig.source.execute("INSERT INTO t VALUES (2, 'other', 'a')");
+
+            assertThat(rig.failure()).contains("[2]", "same value in a unique index");
+            assertThat(rig.target.rows("SELECT id, v FROM t")).containsExactly("1|changed");
+        }
+    }
+
+    @Test
+    void aChildsRowsMayComeBeforeItsParentsSnapshotBegins() {
+        try (Rig rig = rig(TestEngine.POSTGRESQL, TestEngine.POSTGRESQL)) {
+            rig.source.execute(
+                    ACCOUNTS,
+                    TRANSFERS,
+                    "INSERT INTO accounts VALUES (1, 1)",
+                    "INSERT INTO transfers SELECT g, 1, g FROM generate_series(1, 1000) g");
+            rig.target.execute(ACCOUNTS, TRANSFERS);
+            rig.services(SERVICES.replace("[\"*\"]", "[transfers], snapshot-rate: 5"));
+            Runner slow = rig.start("producer");
+            eventually(() -> assertThat(rig.codes("all")).contains("A"));
+            slow.close();
+
+            rig.services(SERVICES).catchUp();
+
+            assertSame(rig, SUM);
+            assertHasForeignKey(rig);
+        }
+    }
+
     @Test
     void theTopicHasACommitMarkAfterEachTransactionAndASubjectForEachTable() throws Exception {
         try (Rig rig = rig(TestEngine.POSTGRESQL, TestEngine.POSTGRESQL);
@@ -216,12 +295,7 @@ class CommitOrderTest {
     }
 
     private Rig rig(TestEngine source, TestEngine target) {
-        return new Rig(folder, source.database(), target.database()).services("""
-                producers:
-                  producer: {connection: source, tables: ["*"], topic: NAME.all, ordering: commit}
-                loaders:
-                  loader: {connection: target, topics: [NAME.all]}
-                """);
+        return new Rig(folder, source.database(), target.database()).services(SERVICES);
     }
 
     /** Some transfers go to an account that is new, and some are taken back. */

@@ -92,7 +92,7 @@ public record LoaderSettings(
     }
 
     /** Those of the topics, and of the parts of shared topics, that this loader reads. */
-    Set<String> select(Collection<String> existing) {
+    public Set<String> select(Collection<String> existing) {
         Set<String> read = Glob.selectTopics(
                 topics, existing.stream().map(SharedTopics::topicOf).distinct().toList());
         return existing.stream()

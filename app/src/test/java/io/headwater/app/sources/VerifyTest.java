@@ -111,6 +111,52 @@ class VerifyTest {
     }
 
     @Test
+    void aRepairRepeatsNoRowOfAnAppendTable() {
+        try (Rig rig = new Rig(folder).services("""
+                producers:
+                  producer: {connection: source, tables: [t], topic: NAME.t}
+                loaders:
+                  mirror: {connection: target, topics: [NAME.t]}
+                  past: {connection: target, topics: [NAME.t], mode: append, table: past}
+                """)) {
+            rig.source.execute("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)");
+            rig.catchUp();
+            rig.target.execute("DELETE FROM t WHERE id = 1");
+
+            verify(rig, 1, "--repair");
+            rig.catchUp();
+
+            rig.assertMirrored("t");
+            assertThat(rig.target.rows("SELECT id FROM past ORDER BY id")).containsExactly("1", "2");
+        }
+    }
+
+    @Test
+    void aTwoWayRepairKeepsARowThatOnlyOneSideHas() {
+        try (Rig rig = new Rig(folder).services("""
+                producers:
+                  east: {connection: source, tables: [t], topic: NAME.east, ordering: commit}
+                  west: {connection: target, tables: [t], topic: NAME.west, ordering: commit}
+                loaders:
+                  to-west: {connection: target, topics: [NAME.east], two-way: NAME.west}
+                  to-east: {connection: source, topics: [NAME.west], two-way: NAME.east, on-truncate: ignore}
+                """)) {
+            rig.source.execute("CREATE TABLE t (id int PRIMARY KEY)");
+            rig.target.execute("CREATE TABLE t (id int PRIMARY KEY)");
+            rig.source.execute("INSERT INTO t VALUES (1)");
+            rig.catchUp();
+            rig.target.execute("TRUNCATE t");
+            rig.catchUp();
+
+            verify(rig, 1, "--repair");
+            rig.catchUp();
+
+            assertThat(rig.source.rows("TABLE t")).containsExactly("1");
+            assertThat(rig.target.rows("TABLE t")).containsExactly("1");
+        }
+    }
+
+    @Test
     void liveTrafficRaisesNoAlarmAndHidesNoDifference() throws InterruptedException {
         try (Rig rig = new Rig(folder)) {
             rig.source.execute(

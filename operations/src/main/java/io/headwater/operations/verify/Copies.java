@@ -1,6 +1,7 @@
 package io.headwater.operations.verify;
 
 import io.headwater.loaders.Loader;
+import io.headwater.loaders.LoaderSettings;
 import io.headwater.producers.Producer;
 import io.headwater.producers.SourceTable;
 import io.headwater.rules.service.RuleService;
@@ -16,7 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Finds the copies that a pipeline keeps, by following its tables through its services. It needs no Kafka. */
 public final class Copies {
@@ -26,6 +29,7 @@ public final class Copies {
 
     /** Takes the services in an order in which data passes them. */
     public Copies(String pipeline, List<Service> services) throws SQLException {
+        List<Loader> loaders = new ArrayList<>();
         for (Service service : services) {
             if (service instanceof Producer producer) {
                 for (SourceTable table :
@@ -35,8 +39,17 @@ public final class Copies {
             } else if (service instanceof RuleService rules) {
                 follow(rules);
             } else if (service instanceof Loader loader) {
-                follow(loader);
+                loaders.add(loader);
             }
+        }
+        Set<String> wholeOnly = loaders.stream()
+                .map(Loader::settings)
+                .filter(Copies::misreadsSingleKeys)
+                .flatMap(settings -> settings.select(paths.keySet()).stream())
+                .map(topic -> Objects.requireNonNull(paths.get(topic)).source().topic())
+                .collect(Collectors.toSet());
+        for (Loader loader : loaders) {
+            follow(loader, wholeOnly);
         }
     }
 
@@ -67,13 +80,25 @@ public final class Copies {
         }
     }
 
-    private void follow(Loader loader) throws SQLException {
+    /**
+     * Only within a snapshot does an append table skip the rows that it has. In two-way replication, a row that one side
+     * lacks would be deleted on the other.
+     */
+    private static boolean misreadsSingleKeys(LoaderSettings loader) {
+        return loader.mode() == LoaderSettings.Mode.APPEND || loader.twoWay() != null;
+    }
+
+    /** Takes the producers' topics that can be repaired only by a snapshot. */
+    private void follow(Loader loader, Set<String> wholeOnly) throws SQLException {
         Map<String, TableSchema> topics = new TreeMap<>();
         paths.forEach((topic, path) -> topics.put(topic, path.schema()));
         try (Connection connection = loader.database().connect()) {
-            new TreeMap<>(loader.mirrors(connection, topics))
-                    .forEach((topic, table) ->
-                            found.add(new Copy(Objects.requireNonNull(paths.get(topic)), loader, table)));
+            new TreeMap<>(loader.mirrors(connection, topics)).forEach((topic, table) -> {
+                Path path = Objects.requireNonNull(paths.get(topic));
+                boolean byKeys = path.producer().resendsKeys()
+                        && !wholeOnly.contains(path.source().topic());
+                found.add(new Copy(path, loader, table, byKeys));
+            });
         }
     }
 

@@ -12,10 +12,14 @@ public final class Copy {
     final Loader loader;
     final TableSchema target;
 
-    Copy(Path path, Loader loader, TableSchema target) {
+    /** Whether a repair may send single keys again, rather than the whole table. */
+    final boolean resendsKeys;
+
+    Copy(Path path, Loader loader, TableSchema target, boolean resendsKeys) {
         this.path = path;
         this.loader = loader;
         this.target = target;
+        this.resendsKeys = resendsKeys;
     }
 
     public TableName table() {

@@ -33,7 +33,7 @@ final class Pairing {
     private final Side target;
 
     /** Refuses a target that lacks a column, or has another key. */
-    Pairing(Path path, Database database, TableSchema table) {
+    Pairing(Path path, Database database, TableSchema table, boolean resendsKeys) {
         TableSchema topic = path.schema();
         compared = topic.withColumns(Stream.concat(
                         topic.keyColumns().stream(),
@@ -69,7 +69,7 @@ final class Pairing {
                 .mapToInt(column -> topic.indexOfId(column.id()))
                 .toArray();
         int[] inOrder = IntStream.range(0, positions.length).toArray();
-        resendsKeys = path.producer().resendsKeys();
+        this.resendsKeys = resendsKeys;
         Shape shape = path.source().shape();
         source = new Side(
                 path.producer().database(),
@@ -107,7 +107,7 @@ final class Pairing {
         return new Keys(compared).text(key.values());
     }
 
-    /** Whether the producer can send single keys again. */
+    /** As {@link Copy#resendsKeys}. */
     boolean resendsKeys() {
         return resendsKeys;
     }

@@ -52,7 +52,8 @@ public final class Verifier implements AutoCloseable {
                     return new Outcome.NotCompared("The target table is not there. Run the pipeline.");
                 }
             }
-            return Comparison.of(new Pairing(copy.path, database, copy.target), unrepeatable, () -> catchUp(copy));
+            return Comparison.of(
+                    new Pairing(copy.path, database, copy.target, copy.resendsKeys), unrepeatable, () -> catchUp(copy));
         } catch (SQLException | HeadwaterException e) {
             return new Outcome.NotCompared(Faults.describe(e));
         }

@@ -38,7 +38,9 @@ final class CommitOrder {
     private Moment last = Moment.at(0);
     private boolean unended;
     private boolean within;
-    private boolean echo;
+
+    /** While the running transaction is a two-way loader's: how much of the other side's topic it has applied. */
+    private @Nullable String applied;
 
     CommitOrder(String topic, String topicId, @Nullable State stored, Marks marks) {
         this.topicId = topicId;
@@ -67,17 +69,19 @@ final class CommitOrder {
         return new RecordHeaders().add(SharedTopics.HEADER).add(clockHeader);
     }
 
-    /** Whether the running transaction is that of a two-way loader, so that its rows came from the other side. */
-    boolean isEcho() {
-        return echo;
+    /**
+     * Whether a row is from the transaction of a two-way loader, and so came from the other side. A snapshot may still
+     * read between that transaction's note and its first row, in a view that does not see it.
+     */
+    boolean isEcho(Moment moment) {
+        return applied != null && moment.transaction() != null;
     }
 
     void heard(String note) {
         String place = notes.placeIn(note);
         String token = notes.tokenIn(note);
         if (place != null) {
-            echo = true;
-            set(new TwoWay.Clock(clock.micros(), place));
+            applied = place;
         } else if (token != null && !within) {
             end();
             marks.send(Moment.at(0), headers().add(TwoWay.answer(token)));
@@ -85,7 +89,10 @@ final class CommitOrder {
     }
 
     void endTransaction() {
-        echo = false;
+        if (applied != null) {
+            set(new TwoWay.Clock(clock.micros(), applied));
+            applied = null;
+        }
         if (within) {
             end();
         }

@@ -56,6 +56,7 @@ public final class Outbox implements AutoCloseable {
     private final Origins origins;
     private final Map<TableName, TableOutput> outputs = new HashMap<>();
     private final Set<TableName> unsaved = new HashSet<>();
+    private final Twins twins = new Twins();
     private volatile @Nullable String tooLarge;
     private @Nullable CommitOrder order;
     private long request;
@@ -221,9 +222,13 @@ public final class Outbox implements AutoCloseable {
         kafka.close(Duration.ofSeconds(open ? 5 : 0));
     }
 
-    /** Whether the rows of the running source transaction are to be left out. */
-    boolean isEcho() {
-        return order != null && order.isEcho();
+    /** Whether a row of this moment is to be left out. */
+    boolean isEcho(Moment moment) {
+        return order != null && order.isEcho(moment);
+    }
+
+    Twins twins() {
+        return twins;
     }
 
     /**

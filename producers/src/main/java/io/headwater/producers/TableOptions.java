@@ -57,15 +57,20 @@ public record TableOptions(
                         .toList();
     }
 
+    /** Whether two rows might share the {@code key}, and that can be told: rows that a where leaves out are free to. */
+    public boolean checksKey(TableSchema table) {
+        return !key.isEmpty()
+                && where == null
+                && (table.key().isEmpty() || !keyColumns(table).containsAll(table.keyColumns()));
+    }
+
     /** Refuses a {@code key} that two rows share, since one would overwrite the other. Takes the FROM clause's table. */
     public void requireUniqueKey(Connection connection, Dialect dialect, TableSchema table, String from)
             throws SQLException {
-        List<Column> columns = keyColumns(table);
-        // Rows that a where leaves out may share a key.
-        if (key.isEmpty() || where != null || (!table.key().isEmpty() && columns.containsAll(table.keyColumns()))) {
+        if (!checksKey(table)) {
             return;
         }
-        String names = dialect.names(columns);
+        String names = dialect.names(keyColumns(table));
         String shared = "SELECT count(*) FROM (SELECT " + names + " FROM " + from + " GROUP BY " + names
                 + " HAVING count(*) > 1) d";
         if (!Sql.text(connection, shared).equals("0")) {

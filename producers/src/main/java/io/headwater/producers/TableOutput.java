@@ -40,6 +40,8 @@ public final class TableOutput {
     private JsonNode stored = NullNode.getInstance();
     private @Nullable Record state;
     private Checkpoints.@Nullable Table voided;
+    private Twins.@Nullable Table twins;
+    private Runnable onTwin = () -> {};
 
     TableOutput(
             Outbox outbox,
@@ -91,6 +93,14 @@ public final class TableOutput {
     /** Whether a table with no stored state begins with a schema mark rather than a snapshot. One that appears while the producer runs never does, since its first rows would be lost. */
     public boolean skipsSnapshot() {
         return skipsSnapshot;
+    }
+
+    /**
+     * Says what to do when the log shows two rows with the same chosen key. A snapshot refuses the key if they still have
+     * it, and otherwise brings back the row that was overwritten.
+     */
+    public void onTwin(Runnable askForSnapshot) {
+        onTwin = askForSnapshot;
     }
 
     /** Whether its topic is that of all tables, so that their changes have to keep their order. */
@@ -148,6 +158,9 @@ public final class TableOutput {
             adopt(old == null ? Shape.first(newSchema, options()) : old.next(newSchema));
             outbox.changed(newSchema.name());
         }
+        if (type == ChangeType.SNAPSHOT_START || type == ChangeType.TRUNCATE) {
+            watchAnew();
+        }
         Change mark = Change.mark(type, shape().output(), outbox.origin(type, moment));
         for (int partition = 0; partition < partitions; partition++) {
             outbox.send(topic, partition, null, mark);
@@ -159,7 +172,11 @@ public final class TableOutput {
         Shape form = shape();
         if (form.keeps(row)) {
             @Nullable Object[] sent = form.project(row);
-            send(type, form.keys().bytes(sent), sent, null, moment);
+            byte[] key = form.keys().bytes(sent);
+            if (enters(key, row) && type != ChangeType.READ) {
+                onTwin.run();
+            }
+            send(type, key, sent, null, moment);
         }
     }
 
@@ -188,6 +205,7 @@ public final class TableOutput {
             delete(old, whole, moment);
             send(ChangeType.INSERT, key, sent, null, moment);
         } else {
+            leave(old);
             @Nullable Object[] before = before(old, whole);
             // A row whose own key changes may have moved behind a snapshot that is under way.
             if (!options().skipUnchanged()
@@ -195,6 +213,9 @@ public final class TableOutput {
                     || !Arrays.equals(keys().bytes(old), keys().bytes(row))) {
                 send(ChangeType.UPDATE, key, sent, before, moment);
             }
+        }
+        if (enters(key, row)) {
+            onTwin.run();
         }
     }
 
@@ -206,6 +227,7 @@ public final class TableOutput {
         } else if (form.surelyLeavesOut(old)) {
             return;
         }
+        leave(old);
         remove(form.project(old), before(old, whole), moment);
     }
 
@@ -247,7 +269,7 @@ public final class TableOutput {
             @Nullable Object[] row,
             @Nullable Object @Nullable [] before,
             Moment moment) {
-        if (outbox.isEcho()) {
+        if (outbox.isEcho(moment)) {
             return;
         }
         uncommitted++;
@@ -258,6 +280,24 @@ public final class TableOutput {
                 new Change(type, shape().output(), row, before, outbox.origin(type, moment), null));
     }
 
+    /** Returns whether another row is known to have this key in the topic. */
+    private boolean enters(byte @Nullable [] key, @Nullable Object[] row) {
+        return twins != null && twins.enter(Objects.requireNonNull(key), keys().bytes(row));
+    }
+
+    private void leave(@Nullable Object[] old) {
+        if (twins != null
+                && twins.leave(Objects.requireNonNull(shape().keys().bytes(shape().project(old))), keys().bytes(old))) {
+            onTwin.run();
+        }
+    }
+
+    private void watchAnew() {
+        twins = settings.readsLog() && options().checksKey(schema())
+                ? outbox.twins().table()
+                : null;
+    }
+
     private TableOptions optionsOf(TableSchema table) {
         return settings.tables().optionsOf(table.name(), null);
     }
@@ -265,6 +305,7 @@ public final class TableOutput {
     private void adopt(Shape newShape) {
         shape = newShape;
         keys = new Keys(newShape.source());
+        watchAnew();
         if (settings.readsLog()) {
             declare(Provenance.direct(settings.database()), Map.of());
         }

@@ -39,7 +39,9 @@ record Chunks(Dialect dialect, Views views, LogReader log, Pace pace, ServiceCon
         }
         Connection view = views.first();
         TableSchema schema = table.output.schema();
-        if (snapshot.rows() == 0) {
+        if (snapshot.rows() == 0 && table.output.options().checksKey(schema)) {
+            // If the key is refused, the next run has to know that this snapshot is owed.
+            log.commit();
             table.output.options().requireUniqueKey(view, dialect, schema, dialect.quote(table.name));
         }
         Moment moment = log.now();

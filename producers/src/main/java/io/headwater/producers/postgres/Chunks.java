@@ -61,7 +61,9 @@ final class Chunks {
     void sendNext(Connection connection, XidSnapshot view, CapturedTable table, CapturedTable.Snapshot snapshot)
             throws SQLException {
         TableOutput output = table.output();
-        if (snapshot.after().isEmpty()) {
+        if (snapshot.after().isEmpty() && output.options().checksKey(output.schema())) {
+            // If the key is refused, the next run has to know that this snapshot is owed.
+            log.commit();
             output.options().requireUniqueKey(connection, dialect, output.schema(), from(dialect, table));
         }
         if (output.schema().key().isEmpty()) {

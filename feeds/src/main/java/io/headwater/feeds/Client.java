@@ -41,6 +41,7 @@ final class Client {
     private final AtomicInteger signals = new AtomicInteger();
 
     private volatile boolean closed;
+    private volatile boolean dismissed;
     private byte @Nullable [] greeting;
     private @Nullable Map<String, TopicDescription> followed;
     private @Nullable CloseStatus ending;
@@ -72,6 +73,12 @@ final class Client {
         }
     }
 
+    /** Ends the socket after the frame that is being written, since the server stops. */
+    void dismiss() {
+        dismissed = true;
+        wake();
+    }
+
     void closed() {
         closed = true;
         wake();
@@ -101,6 +108,10 @@ final class Client {
             if (greeting != null) {
                 records.add(Kind.STREAM_METADATA, greeting);
                 greeting = null;
+            }
+            if (dismissed) {
+                end(CloseStatus.SHUTDOWN, "The server is stopping. Connect again with the last pos.");
+                return true;
             }
             if (feed.isDeleted()) {
                 end(FEED_DELETED, "The feed " + feed.feed().name() + " was deleted.");

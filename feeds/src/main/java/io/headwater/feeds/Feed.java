@@ -46,10 +46,12 @@ public record Feed(
     }
 
     boolean sends(TableName table) {
-        return tables.isEmpty()
-                || tables.stream()
-                        .map(Glob::new)
-                        .anyMatch(glob -> glob.matches(table.toString()) || glob.matches(table.table()));
+        return tables.isEmpty() || tables.stream().anyMatch(typed -> fits(typed, table));
+    }
+
+    static boolean fits(String typed, TableName table) {
+        Glob glob = new Glob(typed);
+        return glob.matches(table.toString()) || glob.matches(table.table());
     }
 
     boolean sends(Kind kind) {

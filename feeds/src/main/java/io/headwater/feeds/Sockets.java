@@ -9,11 +9,13 @@ import io.javalin.websocket.WsContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.eclipse.jetty.websocket.common.WebSocketSession;
 import org.eclipse.jetty.websocket.core.CloseStatus;
@@ -24,6 +26,7 @@ import org.eclipse.jetty.websocket.core.server.WebSocketServerComponents;
 final class Sockets {
     private static final String PATH = Feed.PATH + "/{name}";
     private static final String ADMISSION = Admission.class.getName();
+    private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(2);
 
     private final Catalog catalog;
     private final Admin admin;
@@ -50,6 +53,7 @@ final class Sockets {
                 factory -> WebSocketServerComponents.getWebSocketComponents(handler)
                         .getExtensionRegistry()
                         .unregister("permessage-deflate")));
+        config.events.serverStopping(this::dismissAll);
         config.routes.wsBeforeUpgrade(PATH, FeedRoutes.refusing(this::admit));
         config.requestLogger.ws(socket -> socket.onUpgrade((request, millis) -> explain(request)));
         config.routes.ws(PATH, socket -> {
@@ -109,6 +113,16 @@ final class Sockets {
         if (seat != null) {
             seat.feed.clients.remove(seat.client);
             seat.client.closed();
+            notifyAll();
+        }
+    }
+
+    /** Jetty closes its connections before its sockets, which clients would take for a broken line. */
+    private synchronized void dismissAll() throws InterruptedException {
+        seats.values().forEach(seat -> seat.client.dismiss());
+        long end = System.nanoTime() + TIME_TO_LEAVE.toNanos();
+        while (!seats.isEmpty() && end - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.headwater.schematypes.ChangeType;
 import io.headwater.schematypes.TableSchema;
+import io.javalin.Javalin;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -62,6 +63,18 @@ class ClientsTest {
 
         second.close();
         eventually(() -> site.read(server, "now"));
+    }
+
+    @Test
+    void aServerThatStopsSaysSo() throws InterruptedException {
+        Feeds feeds = site.keep(new Feeds(site.cluster, "test", List.of(site.feed()), Feed::of));
+        Javalin server = Javalin.create(feeds::addRoutes).start("127.0.0.1", 0);
+        Reader reader = site.read("127.0.0.1:" + server.port(), "now");
+        reader.until("STREAM_METADATA");
+
+        server.stop();
+
+        assertThat(reader.end()).startsWith("1001").contains("is stopping");
     }
 
     @Test

@@ -1,8 +1,6 @@
 package io.headwater.loaders;
 
 import io.headwater.runtime.Checkup;
-import io.headwater.runtime.Glob;
-import io.headwater.runtime.Spelling;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.Step;
@@ -19,7 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** Says what a loader would do to its database, by the code that would do it. */
 final class LoaderCheck {
@@ -48,14 +45,7 @@ final class LoaderCheck {
         } else if (target.settings().twoWay() != null && !selected.isEmpty()) {
             checkup.problem(Conflicts.needsCommitOrder(selected.iterator().next()));
         }
-        Set<String> known =
-                checkup.topics().keySet().stream().map(SharedTopics::topicOf).collect(Collectors.toSet());
-        for (Glob glob : target.settings().topics()) {
-            if (glob.select(known).isEmpty()) {
-                checkup.problem("No topic is called " + glob + ", and no service that passed its check would write one."
-                        + Spelling.didYouMean(glob.toString(), known));
-            }
-        }
+        checkup.requireTopics(target.settings().topics());
         for (String topic : selected) {
             try {
                 check(topic, Objects.requireNonNull(checkup.topics().get(topic)), hasLedger);

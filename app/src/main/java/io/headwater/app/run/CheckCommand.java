@@ -3,6 +3,8 @@ package io.headwater.app.run;
 import io.headwater.app.pipeline.Pipeline;
 import io.headwater.app.pipeline.PipelineFile;
 import io.headwater.app.server.ServerSettings;
+import io.headwater.feeds.Feed;
+import io.headwater.feeds.FeedCheck;
 import io.headwater.runtime.Checkup;
 import io.headwater.runtime.Cluster;
 import io.headwater.runtime.Faults;
@@ -21,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
@@ -54,6 +57,9 @@ public final class CheckCommand implements Callable<Integer>, Checkup {
         for (Service service : pipeline.services()) {
             id = ServiceContext.id(pipeline.name(), service.name());
             part(service.name(), () -> service.check(this));
+        }
+        for (Feed feed : pipeline.feeds()) {
+            part(feed.name(), () -> FeedCheck.run(feed, this));
         }
         System.out.println(
                 problems == 0 ? "No problems found." : problems + (problems == 1 ? " problem." : " problems."));
@@ -114,8 +120,9 @@ public final class CheckCommand implements Callable<Integer>, Checkup {
                 // Asking the built-in registry would create its topic.
                 return;
             }
-            List<Glob> read = pipeline.services().stream()
-                    .flatMap(service -> service.inputs().stream())
+            List<Glob> read = Stream.concat(
+                            pipeline.services().stream().flatMap(service -> service.inputs().stream()),
+                            pipeline.feeds().stream().flatMap(feed -> feed.topics().stream()))
                     .map(Glob::new)
                     .toList();
             topics.putAll(SharedTopics.tables(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.headwater.app.Command;
 import io.headwater.app.Http;
 import io.headwater.app.NodeClient;
 import io.headwater.app.Rig;
@@ -44,6 +45,29 @@ class FeedsTest {
     @AfterEach
     void closeRig() {
         rig.close();
+    }
+
+    @Test
+    void checkNamesWhatAFeedWouldNotFind(@TempDir Path folder) throws Exception {
+        rig.source.execute("CREATE TABLE t (id int PRIMARY KEY, region text)");
+        rig.services("""
+                server: {port: 0}
+                producers:
+                  producer: {connection: source, tables: [t], topic: NAME.all, ordering: commit}
+                feeds:
+                  right: {topics: NAME.all, tables: t, where: {region: EU}}
+                  topic: {topics: NAME.al}
+                  table: {topics: NAME.all, tables: u}
+                  column: {topics: NAME.all, where: {regoin: EU}}
+                """);
+
+        assertThat(new Command(folder, "check", rig.file).exits(1))
+                .contains(
+                        "It sends public.t.",
+                        "No topic is called " + rig.name + ".al,",
+                        "The setting tables names u,",
+                        "it has no column regoin",
+                        "3 problems.");
     }
 
     @Test

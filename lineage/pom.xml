@@ -45,13 +45,11 @@
     <dependency>
       <groupId>io.openlineage</groupId>
       <artifactId>openlineage-java</artifactId>
-      <version>1.55.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>2.0.8</version>
       <scope>test</scope>
     </dependency>
     <dependency>

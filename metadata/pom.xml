@@ -35,13 +35,11 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-runtime</artifactId>
-      <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.openlineage</groupId>
       <artifactId>openlineage-java</artifactId>
-      <version>1.55.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -9,10 +9,6 @@
   <artifactId>headwater-operations</artifactId>
   <description>What spans services</description>
 
-  <properties>
-    <prometheus.version>1.10.0</prometheus.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.headwater</groupId>
@@ -33,17 +29,14 @@
     <dependency>
       <groupId>org.eclipse.angus</groupId>
       <artifactId>angus-mail</artifactId>
-      <version>2.0.5</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-      <version>${prometheus.version}</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
-      <version>${prometheus.version}</version>
     </dependency>
     <dependency>
       <groupId>io.headwater</groupId>
@@ -53,18 +46,7 @@
     <dependency>
       <groupId>com.icegreen</groupId>
       <artifactId>greenmail-junit5</artifactId>
-      <version>2.1.13</version>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>junit</groupId>
-          <artifactId>junit</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.eclipse.angus</groupId>
-          <artifactId>jakarta.mail</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 </project>

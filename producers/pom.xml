@@ -29,7 +29,6 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
-      <version>0.41.5</version>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param config any topic settings; these are applied to a topic that exists, too
  */
 public record TopicSettings(int partitions, @Nullable Short replicas, Map<String, String> config) {
-    public static final TopicSettings DEFAULT = new TopicSettings(1, null, Map.of());
 
     /** Settings of a Kafka producer that writes changes, unless the user gives others. */
     public static final Map<String, Object> PRODUCER_DEFAULTS = Map.of(

@@ -92,7 +92,7 @@ class SuccessionTest {
                 new Database("source", source.url(), source.user(), null),
                 new TableSelection(List.of("*")),
                 new Template("{table}"),
-                TopicSettings.DEFAULT,
+                new TopicSettings(1, null, Map.of()),
                 null,
                 ProducerSettings.Snapshots.INITIAL,
                 0,

@@ -12,6 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes of one schema: for a mirror the last one of each key, and otherwise all, in their order. */
 final class Batch implements Task {
+    /** Larger batches save few commits, and outlive so many garbage collections that copying them costs more. */
+    static final long WEIGHT = 4 << 20;
+
+    /** Finding rows is the database's slowest work, and gets cheaper for each as more of them share an index page. */
+    private static final long WEIGHT_WITH_SEARCHES =
+            Math.max(WEIGHT, Math.min(Runtime.getRuntime().maxMemory() / 32, 4 * WEIGHT));
+
     /** What a decoded value weighs in the heap, over its bytes in the record. */
     private static final int BYTES_PER_VALUE = 32;
 
@@ -21,6 +28,7 @@ final class Batch implements Task {
     private long[] offsets;
     private long records;
     private long weight;
+    private boolean searches;
 
     /** A key's last change, and the type of its first, which says whether the target may have the key. */
     record Outcome(ChangeType first, Change last) {
@@ -39,6 +47,7 @@ final class Batch implements Task {
     long add(Change change, int bytes) {
         outcomes.merge(keys == null ? records : keys.identity(change.row()), Outcome.of(change), Batch::collapse);
         long added = weightOf(change, bytes);
+        searches |= keys != null && (change.type() == ChangeType.UPDATE || change.type() == ChangeType.DELETE);
         records++;
         weight += added;
         return added;
@@ -47,6 +56,10 @@ final class Batch implements Task {
     /** About the bytes of heap that a change holds, from those of its record. */
     static long weightOf(Change change, int bytes) {
         return bytes + (long) BYTES_PER_VALUE * change.row().length;
+    }
+
+    boolean isFull() {
+        return weight >= (searches ? WEIGHT_WITH_SEARCHES : WEIGHT);
     }
 
     void endAt(long[] newOffsets) {

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * have reached it. One thread adds, another takes.
  */
 final class Sequencer {
-    /** Larger batches save few commits, and outlive so many garbage collections that copying them costs more. */
-    static final long BATCH_WEIGHT = 4 << 20;
-
     private final Deque<Task> tasks = new ArrayDeque<>();
     private final List<Deque<Held>> held;
     private final long[] next;
@@ -78,6 +75,12 @@ final class Sequencer {
         return weight;
     }
 
+    /** Whether the lane has a whole batch waiting, and more besides. */
+    synchronized boolean isFull() {
+        boolean growing = tasks.size() == 1 && tasks.peekFirst() instanceof Batch only && !only.isFull();
+        return weight >= 2 * Batch.WEIGHT && !growing;
+    }
+
     synchronized boolean isHeld(int partition) {
         return !held.get(partition).isEmpty();
     }
@@ -113,7 +116,7 @@ final class Sequencer {
     @SuppressWarnings("ReferenceEquality") // The changes of one schema id share one instance.
     private Batch batchFor(Change change) {
         Task last = tasks.peekLast();
-        if (last instanceof Batch open && open.schema() == change.schema() && open.weight() < BATCH_WEIGHT) {
+        if (last instanceof Batch open && open.schema() == change.schema() && !open.isFull()) {
             return open;
         }
         seal();

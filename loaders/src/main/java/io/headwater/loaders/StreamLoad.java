@@ -89,7 +89,7 @@ final class StreamLoad implements Load {
 
     @Override
     public boolean isFull(int only) {
-        return weight() >= 2 * Sequencer.BATCH_WEIGHT;
+        return weight() >= 2 * Batch.WEIGHT;
     }
 
     @Override

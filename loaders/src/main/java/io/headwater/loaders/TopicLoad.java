@@ -95,7 +95,7 @@ final class TopicLoad implements Load {
 
     @Override
     public boolean isFull(int partition) {
-        return sequencer.isHeld(partition) || weight() >= 2 * Sequencer.BATCH_WEIGHT;
+        return sequencer.isHeld(partition) || sequencer.isFull() || unreadableWeight.get() >= Batch.WEIGHT;
     }
 
     @Override

@@ -64,7 +64,7 @@ final class Transactions {
         held.items.add(item);
         held.weight += Batch.weightOf(item.change, bytes);
         touched.add(item.table());
-        if (held.weight >= Sequencer.BATCH_WEIGHT) {
+        if (held.weight >= Batch.WEIGHT) {
             release(item.offset + 1);
         }
     }
@@ -91,7 +91,7 @@ final class Transactions {
     private void release(long next) {
         weight += held.weight;
         Rows rows = held;
-        if (!within && ready.peekLast() instanceof Rows waiting && waiting.weight < Sequencer.BATCH_WEIGHT) {
+        if (!within && ready.peekLast() instanceof Rows waiting && waiting.weight < Batch.WEIGHT) {
             waiting.items.addAll(held.items);
             waiting.weight += held.weight;
             rows = waiting;

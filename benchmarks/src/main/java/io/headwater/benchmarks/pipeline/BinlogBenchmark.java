@@ -58,8 +58,7 @@ public final class BinlogBenchmark implements Callable<Integer> {
             List<Contender> contenders = new ArrayList<>();
             if (oneTransaction || products.contains(Product.HEADWATER)) {
                 Launcher.Headwater headwater = launcher.prepare(workspace, oneTransaction ? "256m" : "512m");
-                contenders.add(new HeadwaterContender(
-                        workspace, broker.bootstrapServers(), headwater.script(), headwater.javaOptions()));
+                contenders.add(new HeadwaterContender(workspace, broker.bootstrapServers(), headwater));
             }
             if (!oneTransaction && products.contains(Product.DEBEZIUM)) {
                 contenders.add(new DebeziumContender(workspace, broker, Jdk.preferring(25), Format.AVRO));

@@ -2,17 +2,16 @@ package io.headwater.benchmarks.pipeline;
 
 import io.headwater.benchmarks.Child;
 import io.headwater.benchmarks.Jdk;
+import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Workspace;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Headwater at its defaults, driven by a pipeline file and its command line. */
-record HeadwaterContender(Workspace workspace, String bootstrapServers, Path launcher, String javaOptions)
+record HeadwaterContender(Workspace workspace, String bootstrapServers, Launcher.Headwater headwater)
         implements Contender {
     private static final Pattern ROW_KEY = Pattern.compile("\\[\\d+]");
 
@@ -23,7 +22,7 @@ record HeadwaterContender(Workspace workspace, String bootstrapServers, Path lau
 
     @Override
     public String description() {
-        return "default settings, Java " + Jdk.current().version() + ", `" + javaOptions + "`";
+        return "default settings, Java " + Jdk.current().version() + ", `" + headwater.javaOptions() + "`";
     }
 
     @Override
@@ -76,10 +75,8 @@ record HeadwaterContender(Workspace workspace, String bootstrapServers, Path lau
     }
 
     private ProcessBuilder run(Route route, String... options) {
-        List<String> command = new ArrayList<>(List.of(launcher.toString(), "run", route.name() + ".yaml"));
-        command.addAll(List.of(options));
-        ProcessBuilder builder = new ProcessBuilder(command);
-        builder.environment().put("JAVA_OPTS", javaOptions);
+        ProcessBuilder builder = headwater.command("run", route.name() + ".yaml");
+        builder.command().addAll(List.of(options));
         return builder;
     }
 }

@@ -93,9 +93,9 @@ public final class PipelineBenchmark implements Callable<Integer> {
     private List<Contender> contenders(Workspace workspace, BrokerProcess broker) throws IOException {
         List<Contender> contenders = new ArrayList<>();
         if (products.contains(Product.HEADWATER)) {
-            Launcher.Headwater headwater = launcher.prepare(workspace, "512m");
-            contenders.add(new HeadwaterContender(
-                    workspace, broker.bootstrapServers(), headwater.script(), headwater.javaOptions()));
+
+            contenders.add(
+                    new HeadwaterContender(workspace, broker.bootstrapServers(), launcher.prepare(workspace, "512m")));
         }
         if (products.contains(Product.DEBEZIUM)) {
             for (Format format : formats) {

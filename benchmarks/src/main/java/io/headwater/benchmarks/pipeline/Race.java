@@ -44,15 +44,29 @@ record Race(Workspace workspace, TestPostgres postgres, BrokerProcess broker, Or
             }
             System.err.println("Writing the backlog");
             orders.writeBacklog();
-            for (Map.Entry<Contender, Route> entry : routes.entrySet()) {
-                if (stages.contains(Stage.BACKLOG)) {
-                    // Filling the targets has put gigabytes into the same log, so reading it is no fair race.
-                    fillTopic(entry.getKey(), entry.getValue(), Stage.LOG, orders.changes());
-                    intoTarget(entry.getKey(), entry.getValue(), Stage.BACKLOG);
-                } else {
+            if (stages.contains(Stage.BACKLOG)) {
+                intoFullTargets(routes);
+            } else {
+                for (Map.Entry<Contender, Route> entry : routes.entrySet()) {
                     intoKafka(entry.getKey(), entry.getValue(), Stage.LOG, orders.changes());
                 }
             }
+        }
+    }
+
+    /** Filling the targets has put gigabytes into the same log, so reading it is no fair race, and is not timed. */
+    private void intoFullTargets(Map<Contender, Route> routes) throws Exception {
+        for (Map.Entry<Contender, Route> entry : routes.entrySet()) {
+            fillTopic(entry.getKey(), entry.getValue(), Stage.LOG, orders.changes());
+        }
+        // While a slot holds the log, PostgreSQL has to create new files for it. All contenders get to reuse old ones.
+        orders.source().execute("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
+        for (Map.Entry<Contender, Route> entry : routes.entrySet()) {
+            // Whether a target is still in memory would otherwise depend on when it was filled.
+            entry.getValue()
+                    .target()
+                    .execute("CREATE EXTENSION pg_prewarm", "SELECT pg_prewarm('orders'), pg_prewarm('orders_pkey')");
+            intoTarget(entry.getKey(), entry.getValue(), Stage.BACKLOG);
         }
     }
 

@@ -4,7 +4,6 @@ import io.headwater.runtime.ServiceContext;
 import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -47,7 +46,9 @@ public final class UnfitTables {
     }
 
     /** A producer has not caught up while there are any. */
-    public Collection<String> reasons() {
-        return reasons.values();
+    public void requireNone() {
+        if (!reasons.isEmpty()) {
+            throw new HeadwaterException(String.join("\n", reasons.values()));
+        }
     }
 }

@@ -131,8 +131,8 @@ final class Roster {
         outdate();
     }
 
-    Collection<String> refusals() {
-        return unfit.reasons();
+    void requireAllFit() {
+        unfit.requireNone();
     }
 
     private void open(Collection<TableName> names) {

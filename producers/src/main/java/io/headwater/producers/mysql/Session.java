@@ -8,7 +8,6 @@ import io.headwater.runtime.Control;
 import io.headwater.runtime.Every;
 import io.headwater.runtime.RowKeys;
 import io.headwater.runtime.ServiceContext;
-import io.headwater.schematypes.HeadwaterException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Comparator;
@@ -166,9 +165,7 @@ final class Session {
 
     private void finishGoal() {
         log.commit();
-        if (!roster.refusals().isEmpty()) {
-            throw new HeadwaterException(String.join("\n", roster.refusals()));
-        }
+        roster.requireAllFit();
         context.caughtUp();
     }
 

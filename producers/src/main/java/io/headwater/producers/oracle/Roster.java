@@ -96,8 +96,8 @@ final class Roster {
                 .collect(Collectors.toSet());
     }
 
-    Collection<String> refusals() {
-        return unfit.reasons();
+    void requireAllFit() {
+        unfit.requireNone();
     }
 
     /** Whether no table waits for its definition or its snapshot. */

@@ -6,7 +6,6 @@ import io.headwater.runtime.Control;
 import io.headwater.runtime.Every;
 import io.headwater.runtime.RowKeys;
 import io.headwater.runtime.ServiceContext;
-import io.headwater.schematypes.HeadwaterException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Comparator;
@@ -122,9 +121,7 @@ final class Session {
 
     private void finishGoal() throws SQLException {
         log.commit();
-        if (!roster.refusals().isEmpty()) {
-            throw new HeadwaterException(String.join("\n", roster.refusals()));
-        }
+        roster.requireAllFit();
         goal = 0;
         context.caughtUp();
     }

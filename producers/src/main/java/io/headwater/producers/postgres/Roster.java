@@ -172,7 +172,7 @@ final class Roster {
         }
     }
 
-    Collection<String> refusals() {
-        return unfit.reasons();
+    void requireAllFit() {
+        unfit.requireNone();
     }
 }

@@ -5,7 +5,6 @@ import io.headwater.runtime.Control;
 import io.headwater.runtime.Every;
 import io.headwater.runtime.RowKeys;
 import io.headwater.runtime.ServiceContext;
-import io.headwater.schematypes.HeadwaterException;
 import io.headwater.schematypes.TableName;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -173,9 +172,7 @@ final class Session {
     private void finishGoal() throws SQLException {
         log.commit();
         changed.addAll(roster.watch());
-        if (!roster.refusals().isEmpty()) {
-            throw new HeadwaterException(String.join("\n", roster.refusals()));
-        }
+        roster.requireAllFit();
         if (changed.isEmpty() && nextSnapshot() == null) {
             context.caughtUp();
         }

@@ -36,7 +36,10 @@ function unwrap(item) {
   if (!item.specversion) {
     return item;
   }
-  const event = HTTP.toEvent({ headers: { "content-type": "application/cloudevents+json" }, body: JSON.stringify(item) });
+  const event = HTTP.toEvent({
+    headers: { "content-type": "application/cloudevents+json" },
+    body: JSON.stringify(item),
+  });
   assert.ok(event.validate());
   assert.ok(!eventIds.has(item.id));
   eventIds.add(item.id);

@@ -38,10 +38,10 @@ class FullDiskTest {
                 rig.source.execute("INSERT INTO t SELECT id, (SELECT string_agg(md5(id || ':' || i), '')"
                         + " FROM generate_series(1, 750) i) FROM generate_series(1, " + ROWS + ") id");
                 assertThat(first.awaitExit()).isEqualTo(1);
+                // Kafka's own threads may log the same fault at the same time.
                 assertThat(first.logLines())
-                        .last()
-                        .asString()
-                        .contains("The embedded Kafka has to stop", disk.toString(), "Nothing is lost");
+                        .anySatisfy(line -> assertThat(line)
+                                .contains("The embedded Kafka has to stop", disk.toString(), "Nothing is lost"));
             }
             if (mounted) {
                 try (Daemon early = start("", "early", rig.file.toString())) {

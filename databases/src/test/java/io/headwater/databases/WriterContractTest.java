@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.headwater.databases.postgres.PostgresDialect;
 import io.headwater.schematypes.Column;
 import io.headwater.schematypes.ColumnType;
 import io.headwater.schematypes.ColumnType.Decimal;
@@ -25,6 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -58,6 +60,26 @@ class WriterContractTest {
         }
         assertThat(site.read(table, "").stream().map(Arrays::toString))
                 .containsExactlyInAnyOrder("[RE, 1, null]", "[ré, 1, f]", "[re , 1, d]", "[re, 2, e]");
+    }
+
+    @Test
+    void postgresKeepsTheOrderInWhichRowsHandOnAUniqueValue() throws SQLException {
+        Site site = Site.targets().stream()
+                .filter(target -> target.dialect() instanceof PostgresDialect)
+                .findFirst()
+                .orElseThrow();
+        TableSchema table = site.create(
+                TableSchema.of("t_ranks", 1, Column.of("id", ColumnType.BIGINT), Column.of("rank", ColumnType.BIGINT)));
+        Sql.execute(site.connection(), "CREATE UNIQUE INDEX ON t_ranks (rank)");
+        List<@Nullable Object[]> lastFirst = LongStream.range(0, 2000)
+                .map(i -> 1999 - i)
+                .mapToObj(id -> row(id, id + 1))
+                .toList();
+        try (TableWriter writer = site.dialect().writer(site.connection(), table)) {
+            writer.insert(LongStream.range(0, 2000).mapToObj(id -> row(id, id)).toList());
+            writer.upsert(lastFirst);
+        }
+        assertThat(Site.texts(site.read(table, ""))).containsExactlyInAnyOrderElementsOf(Site.texts(lastFirst));
     }
 
     @ParameterizedTest

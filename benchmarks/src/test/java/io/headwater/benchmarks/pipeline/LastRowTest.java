@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.headwater.benchmarks.BrokerProcess;
 import io.headwater.benchmarks.Child;
+import io.headwater.benchmarks.Launcher;
 import io.headwater.benchmarks.Workspace;
 import io.headwater.testing.TestDatabase;
 import io.headwater.testing.TestPostgres;
@@ -21,7 +22,7 @@ class LastRowTest {
     void marksAndAbortedRowsAreNotCounted() throws Exception {
         try (Workspace workspace = new Workspace("test")) {
             BrokerProcess broker = new BrokerProcess(workspace);
-            Contender headwater = new HeadwaterContender(workspace, "", Path.of("unused"), "");
+            Contender headwater = new HeadwaterContender(workspace, "", new Launcher.Headwater(Path.of("unused"), ""));
             TopicWatch exact = workspace.own(new TopicWatch(broker, "rows", headwater::isRow));
             TopicWatch fewer = workspace.own(new TopicWatch(broker, "rows", headwater::isRow));
             Child writer = workspace.start("writer", new ProcessBuilder("cat"));

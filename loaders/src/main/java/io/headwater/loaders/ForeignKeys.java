@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -98,14 +99,15 @@ final class ForeignKeys {
         tables.sort(Comparator.comparing(table -> depths.getOrDefault(name.apply(table), 0)));
     }
 
-    /** Whether a delete in such a parent cascades to such a child, which itself has children among the tables. */
-    boolean cascadesTwice(Predicate<TableName> parent, Predicate<TableName> child, List<TableName> tables)
+    /** Whether a delete in such a parent cascades to one of these children, which itself has children among the tables. */
+    boolean cascadesTwice(Predicate<TableName> parent, List<TableName> children, List<TableName> tables)
             throws SQLException {
-        Set<TableName> reached = known.values().stream()
-                .flatMap(List::stream)
-                .filter(key -> key.cascades && parent.test(key.parent) && child.test(key.child))
-                .map(Key::child)
-                .collect(Collectors.toSet());
+        Set<TableName> reached = new HashSet<>();
+        for (TableName child : children) {
+            if (of(child).stream().anyMatch(key -> key.cascades && parent.test(key.parent))) {
+                reached.add(child);
+            }
+        }
         for (TableName table : reached.isEmpty() ? List.<TableName>of() : tables) {
             if (of(table).stream().anyMatch(key -> reached.contains(key.parent))) {
                 return true;

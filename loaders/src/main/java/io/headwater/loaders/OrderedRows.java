@@ -19,7 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Writes a run of changes to several tables, in the running transaction. They are collapsed by key and written as sets:
@@ -60,6 +62,22 @@ final class OrderedRows {
             }
         }
         writeRun(items.subList(from, items.size()));
+    }
+
+    /**
+     * Due before a part of a transaction that has more. The children of a parent whose key it changes may move only in a
+     * later part, so nothing may cascade meanwhile.
+     */
+    void expectMore(List<Item> items) throws SQLException {
+        Set<TableName> deleting = items.stream()
+                .filter(item ->
+                        item.change().type() == ChangeType.DELETE && logsCascades(item) && !tables.isPassedOver(item))
+                .map(item -> tables.of(item).name())
+                .collect(Collectors.toSet());
+        List<TableName> all = tables.names();
+        if (mirror && !deleting.isEmpty() && foreignKeys.cascadesTwice(deleting::contains, all, all)) {
+            foreignKeys.suspend(all, all::contains);
+        }
     }
 
     /** Takes back what was written since the savepoint. */
@@ -135,12 +153,15 @@ final class OrderedRows {
      * own order is no cure: there, a parent's new key is a delete and an insert that come before its children's updates.
      */
     private boolean mayCascadeTooFar(Map<Member, Batch> batches) throws SQLException {
-        return mirror
-                && foreignKeys.cascadesTwice(
-                        parent -> has(batches, parent, OrderedRows::isDelete),
-                        child -> has(
-                                batches, child, outcome -> !isDelete(outcome) && outcome.first() != ChangeType.INSERT),
-                        tables.names());
+        if (!mirror) {
+            return false;
+        }
+        List<TableName> moved = batches.keySet().stream()
+                .map(Member::name)
+                .filter(child ->
+                        has(batches, child, outcome -> !isDelete(outcome) && outcome.first() != ChangeType.INSERT))
+                .toList();
+        return foreignKeys.cascadesTwice(parent -> has(batches, parent, OrderedRows::isDelete), moved, tables.names());
     }
 
     /** In the source's own order, a foreign key fails only if the source checked it later, or a snapshot is under way. */

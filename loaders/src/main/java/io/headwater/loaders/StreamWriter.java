@@ -94,6 +94,9 @@ final class StreamWriter {
                 target.verify(connection, member.load.state().table());
             }
         }
+        if (!part.last) {
+            rows.expectMore(items);
+        }
         if (conflicts == null) {
             rows.write(items);
         } else {

@@ -28,6 +28,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** With {@code ordering: commit}, a reader of the target sees only whole transactions of the source. */
@@ -165,9 +166,9 @@ class CommitOrderTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
-    void aParentsNewKeyCostsNoGrandchildren(TestEngine engine) {
-        try (Rig rig = rig(TestEngine.POSTGRESQL, engine)) {
+    @CsvSource({"POSTGRESQL, POSTGRESQL", "POSTGRESQL, MARIADB", "MARIADB, POSTGRESQL"})
+    void aParentsNewKeyCostsNoGrandchildren(TestEngine from, TestEngine to) {
+        try (Rig rig = rig(from, to)) {
             String refers =
                     " (id int PRIMARY KEY, up int, FOREIGN KEY (up) REFERENCES %s (id) ON DELETE CASCADE ON UPDATE CASCADE)";
             String[] tables = {
@@ -182,14 +183,18 @@ class CommitOrderTest {
                     "INSERT INTO b SELECT id, id FROM a",
                     "INSERT INTO c SELECT id, id FROM a");
             rig.catchUp();
+            // In the last, the loader gets the parent and its children in different parts of one transaction.
+            String thenMany = "WITH moved AS (UPDATE a SET id = 22 WHERE id = 12 RETURNING id)"
+                    + " INSERT INTO a SELECT i FROM moved, generate_series(100, 60000) i";
             for (String change : List.of(
                     "UPDATE a SET id = 11 WHERE id = 1; DELETE FROM a WHERE id = 3",
-                    "UPDATE a SET id = 12 WHERE id = 2")) {
-                rig.source.execute(change);
+                    "UPDATE a SET id = 12 WHERE id = 2",
+                    from == TestEngine.POSTGRESQL ? thenMany : "UPDATE a SET id = 22 WHERE id = 12")) {
+                rig.source.execute(from == TestEngine.POSTGRESQL ? new String[] {change} : change.split("; ", -1));
                 rig.catchUp();
                 assertSame(
                         rig,
-                        "SELECT a.id, a.name, b.id, c.id FROM a LEFT JOIN b ON b.up = a.id LEFT JOIN c ON c.up = b.id ORDER BY 1");
+                        "SELECT a.id, a.name, b.id, c.id FROM a LEFT JOIN b ON b.up = a.id LEFT JOIN c ON c.up = b.id WHERE a.id < 100 ORDER BY 1");
             }
         }
     }

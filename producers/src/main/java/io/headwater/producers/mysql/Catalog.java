@@ -91,7 +91,8 @@ record Catalog(Server server, Connection connection) {
             boolean overlaps = columns == null || key.columns.stream().anyMatch(columns::contains);
             if (key.onDelete.equals("cascade") ? deletes : key.onDelete.equals("set") && overlaps) {
                 found.add(new Cascade(key.parent, false, List.of()));
-                collect(key.parent, true, List.of(), seen, found);
+                // A new key further up counts too: a target gets it as a delete, which its own keys may pass down.
+                collect(key.parent, true, null, seen, found);
             }
             if (overlaps && key.onUpdate.matches("cascade|set")) {
                 Created parent = created(key.parent);
